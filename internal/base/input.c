@@ -1,0 +1,183 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    READ_SIZE = 128 * 1024,
+    SNIFF_SIZE = 4, /* Enough for any byte order mark. */
+};
+
+int input_open(struct input *in, const char *path, struct err *err)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+
+    *in = (struct input){.fd = fd, .owns_fd = !is_stdin && fd >= 0, .cancel_fd = -1};
+    if (fd < 0 || fstat(fd, &status) < 0) {
+        err_set(err, "%s", strerror(errno));
+        input_close(in);
+        return -1;
+    }
+    in->may_block = !S_ISREG(status.st_mode);
+    return 0;
+}
+
+static void pad(struct input *in)
+{
+    memset(buf_reserve(&in->bytes, INPUT_PADDING), 0, INPUT_PADDING);
+}
+
+void input_open_text(struct input *in, struct str text)
+{
+    *in = (struct input){.fd = -1, .cancel_fd = -1, .at_end = true};
+    buf_add_str(&in->bytes, text);
+    pad(in);
+}
+
+void input_close(struct input *in)
+{
+    if (in->owns_fd)
+        close(in->fd);
+    in->owns_fd = false;
+    buf_release(&in->bytes);
+}
+
+static struct str unread(const struct input *in)
+{
+    return (struct str){in->bytes.data + in->start, in->bytes.size - in->start};
+}
+
+static int fetch(struct input *in, struct err *err)
+{
+    buf_drop(&in->bytes, in->start);
+    in->start = 0;
+    char *room = buf_reserve(&in->bytes, READ_SIZE + INPUT_PADDING);
+    ssize_t size = -1;
+
+    while (size < 0) {
+        struct pollfd fds[] = {{in->fd, POLLIN, 0}, {in->cancel_fd, POLLIN, 0}};
+
+        if (in->may_block && poll(fds, 2, -1) < 0 && errno == EINTR)
+            continue;
+        if (fds[1].revents)
+            return err_set(err, "cancelled");
+        size = read(in->fd, room, READ_SIZE);
+        if (size < 0 && errno != EINTR && errno != EAGAIN)
+            return err_set(err, "%s", strerror(errno));
+    }
+    if (in->observe)
+        in->observe(in->observer, room, (size_t)size);
+    in->bytes.size += (size_t)size;
+    in->at_end = size == 0;
+    pad(in);
+    return 0;
+}
+
+static int sniff(struct input *in, struct err *err)
+{
+    while (!in->at_end && in->bytes.size < SNIFF_SIZE)
+        if (fetch(in, err) < 0)
+            return -1;
+    struct str head = unread(in);
+
+    if (str_starts_with(head, "\xFF\xFE") || str_starts_with(head, "\xFE\xFF"))
+        return err_set(err, "the text is UTF-16; save it as UTF-8");
+    if (str_starts_with(head, "\xEF\xBB\xBF"))
+        in->start = 3;
+    in->sniffed = true;
+    return 0;
+}
+
+static int refuse_nul(struct str text, struct err *err)
+{
+    if (memchr(text.data, '\0', text.size))
+        return err_set(err, "a NUL byte: this is binary data or UTF-16, not UTF-8 text");
+    return 0;
+}
+
+/* Fetches until a whole line is in memory, and gives its size with the newline: 0 at the end. */
+static int await_line(struct input *in, size_t *size, struct err *err)
+{
+    if (in->cancelled)
+        return err_set(err, "cancelled");
+    if (!in->sniffed && sniff(in, err) < 0)
+        return -1;
+    for (size_t searched = 0;;) {
+        struct str rest = unread(in);
+        const char *newline = memchr(rest.data + searched, '\n', rest.size - searched);
+
+        *size = newline ? (size_t)(newline - rest.data) : rest.size;
+        if (*size > INPUT_LINE_MAX)
+            return refuse_nul(rest, err) ? -1 : err_set(err, "a line is longer than 16 MiB");
+        *size += newline != NULL;
+        if (newline || in->at_end)
+            return 0;
+        searched = rest.size;
+        if (fetch(in, err) < 0)
+            return -1;
+    }
+}
+
+int input_line(struct input *in, struct str *line, struct err *err)
+{
+    size_t size = 0;
+    int rc = await_line(in, &size, err);
+
+    if (rc == 0 && size == 0)
+        return 0;
+    in->line++;
+    if (rc < 0)
+        return -1;
+    const char *text = in->bytes.data + in->start;
+    in->start += size;
+    in->unterminated = text[size - 1] != '\n';
+    while (size &&
+           (ascii_is_blank(text[size - 1]) || text[size - 1] == '\n' || text[size - 1] == '\r'))
+        size--;
+    *line = (struct str){text, size};
+    if (refuse_nul(*line, err) < 0)
+        return -1;
+    /* Taken as one line, such a file could pass for a single comment. */
+    if (memchr(text, '\r', size))
+        return err_set(err, "a carriage return inside a line; save the file with LF or CRLF");
+    return 1;
+}
+
+int input_block(struct input *in, struct str *block, struct err *err)
+{
+    size_t first = 0;
+
+    if (await_line(in, &first, err) < 0) {
+        in->line++;
+        return -1;
+    }
+    *block = unread(in);
+    while (block->size > first && block->data[block->size - 1] != '\n')
+        block->size--;
+    return first > 0;
+}
+
+void input_skip(struct input *in, size_t bytes, uint64_t lines)
+{
+    in->start += bytes;
+    in->line += lines;
+}
+
+int input_rest(struct input *in, struct str *rest, struct err *err)
+{
+    if (!in->sniffed && sniff(in, err) < 0)
+        return -1;
+    while (!in->at_end && unread(in).size <= INPUT_LINE_MAX)
+        if (fetch(in, err) < 0)
+            return -1;
+    *rest = unread(in);
+    in->start = in->bytes.size;
+    if (refuse_nul(*rest, err) < 0)
+        return -1;
+    return rest->size > INPUT_LINE_MAX ? err_set(err, "the file is larger than 16 MiB") : 0;
+}

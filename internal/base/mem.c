@@ -1,0 +1,37 @@
+#include "base/mem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *mem_checked(void *memory)
+{
+    if (!memory) {
+        fputs("conform: out of memory\n", stderr);
+        _Exit(3);
+    }
+    return memory;
+}
+
+void *mem_new(size_t count, size_t size)
+{
+    return mem_checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *mem_resize(void *items, size_t count, size_t size)
+{
+    return mem_checked(reallocarray(items, count ? count : 1, size));
+}
+
+char *mem_strdup(const char *text)
+{
+    return mem_checked(strdup(text));
+}
+
+void *mem_reserve(void *items, size_t *capacity, size_t count, size_t size)
+{
+    if (items && count <= *capacity)
+        return items;
+    *capacity = count > 2 * *capacity ? count : 2 * *capacity;
+    return mem_resize(items, *capacity, size);
+}

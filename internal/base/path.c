@@ -1,0 +1,76 @@
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/buf.h"
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path)
+{
+    return str_dup((struct str){path, (size_t)(path_base(path) - path)});
+}
+
+char *path_join(const char *folder, const char *name)
+{
+    struct buf path = {0};
+
+    buf_add_text(&path, folder);
+    if (path.size && !str_ends_with(buf_str(&path), "/"))
+        buf_add_char(&path, '/');
+    buf_add_text(&path, name);
+    return buf_detach(&path);
+}
+
+/* `path` is empty for the top folder, and otherwise "/a/b". */
+static void descend(struct buf *path, struct str steps)
+{
+    for (struct str step; steps.size;) {
+        str_cut(&steps, '/', &step);
+        if (str_is(step, "..")) {
+            while (path->size && path->data[--path->size] != '/')
+                continue;
+        } else if (step.size && !str_is(step, ".")) {
+            buf_add_char(path, '/');
+            buf_add_str(path, step);
+        }
+    }
+}
+
+char *path_from_root(const char *root, const char *path)
+{
+    struct buf inside = {0}, whole = {0};
+
+    descend(&inside, str_of(root));
+    if (path[0] != '/')
+        buf_add_str(&whole, buf_str(&inside));
+    descend(&whole, str_of(path));
+    buf_add_char(&inside, '/');
+    if (str_starts_with(buf_str(&whole), buf_text(&inside)))
+        buf_drop(&whole, inside.size);
+    buf_release(&inside);
+    return buf_detach(&whole);
+}
+
+char *path_program_folder(void)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    char *folder = program ? path_folder(program) : NULL;
+
+    free(program);
+    return folder;
+}
+
+bool path_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}

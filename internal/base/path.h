@@ -1,0 +1,27 @@
+/* File names, taken apart by their spelling alone. */
+#ifndef BASE_PATH_H
+#define BASE_PATH_H
+
+#include <stdbool.h>
+
+/* What follows the last slash. */
+const char *path_base(const char *path);
+
+/* The next four return a string for the caller to free. */
+
+/* What precedes the base name, with its slash; empty for a bare name. */
+char *path_folder(const char *path);
+
+/* `name` within `folder`; an empty folder is the current one. */
+char *path_join(const char *folder, const char *name);
+
+/* Without `.` and `..`; relative to the absolute `root` when inside it, absolute otherwise. */
+char *path_from_root(const char *root, const char *path);
+
+/* The folder that holds the running program, or NULL. */
+char *path_program_folder(void);
+
+/* Whether both exist and are one file. This one asks the file system. */
+bool path_same_file(const char *a, const char *b);
+
+#endif

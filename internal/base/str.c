@@ -1,0 +1,97 @@
+#include "base/str.h"
+
+#include "base/mem.h"
+
+bool str_ends_with(struct str s, const char *suffix)
+{
+    size_t size = strlen(suffix);
+
+    return size <= s.size && str_is(str_after(s, s.size - size), suffix);
+}
+
+bool str_equal_nocase(struct str a, struct str b)
+{
+    if (a.size != b.size)
+        return false;
+    for (size_t i = 0; i < a.size; i++)
+        if (ascii_lower(a.data[i]) != ascii_lower(b.data[i]))
+            return false;
+    return true;
+}
+
+int str_compare(struct str a, struct str b)
+{
+    size_t common = a.size < b.size ? a.size : b.size;
+    int order = common ? memcmp(a.data, b.data, common) : 0;
+
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+struct str str_trim(struct str s)
+{
+    while (s.size && ascii_is_blank(s.data[s.size - 1]))
+        s.size--;
+    while (s.size && ascii_is_blank(s.data[0]))
+        s = str_after(s, 1);
+    return s;
+}
+
+bool str_next_word(struct str *rest, struct str *word)
+{
+    size_t size = 0;
+
+    while (rest->size && ascii_is_blank(rest->data[0]))
+        *rest = str_after(*rest, 1);
+    while (size < rest->size && !ascii_is_blank(rest->data[size]))
+        size++;
+    *word = str_head(*rest, size);
+    *rest = str_after(*rest, size);
+    return size > 0;
+}
+
+bool str_cut(struct str *rest, char separator, struct str *head)
+{
+    const char *at = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
+
+    *head = at ? str_head(*rest, (size_t)(at - rest->data)) : *rest;
+    *rest = str_after(*rest, head->size + 1);
+    return at != NULL;
+}
+
+bool str_has_word(struct str words, const char *word)
+{
+    for (struct str next; str_next_word(&words, &next);)
+        if (str_is(next, word))
+            return true;
+    return false;
+}
+
+bool str_to_u64(struct str s, uint64_t *value)
+{
+    uint64_t sum = 0;
+
+    for (size_t i = 0; i < s.size; i++)
+        if (!ascii_is_digit(s.data[i]) || __builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, s.data[i] - '0', &sum))
+            return false;
+    *value = sum;
+    return s.size > 0;
+}
+
+bool str_to_i64(struct str s, int64_t *value)
+{
+    bool negative = str_starts_with(s, "-");
+    uint64_t magnitude;
+
+    return str_to_u64(str_after(s, negative || str_starts_with(s, "+")), &magnitude) &&
+           !__builtin_mul_overflow(magnitude, negative ? -1 : 1, value);
+}
+
+char *str_dup(struct str s)
+{
+    char *copy = mem_new(s.size + 1, 1);
+
+    if (s.size)
+        memcpy(copy, s.data, s.size);
+    return copy;
+}

@@ -1,0 +1,153 @@
+#include "base/text.h"
+
+static bool is_continuation(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+size_t utf8_decode(struct str s, uint32_t *code_point)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)s.data[0];
+    size_t size = lead < 0x80 ? 1 : lead < 0xC0 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+
+    if (size == 0 || size > s.size || lead > 0xF4)
+        return 0;
+    uint32_t value = size == 1 ? lead : lead & (0x7FU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if (!is_continuation(s.data[i]))
+            return 0;
+        value = value << 6 | (s.data[i] & 0x3FU);
+    }
+    if (value < least[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+        return 0;
+    *code_point = value;
+    return size;
+}
+
+bool utf8_is_valid(struct str s)
+{
+    uint32_t code_point;
+
+    for (size_t size; s.size; s = str_after(s, size))
+        if ((size = utf8_decode(s, &code_point)) == 0)
+            return false;
+    return true;
+}
+
+static bool is_active(uint32_t c)
+{
+    return (c < 0x20 && c != '\t') || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+           (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
+}
+
+/* The size of the character at s.data[at] if it may be shown as it is, or 0. */
+static size_t inert_size(struct str s, size_t at)
+{
+    uint32_t c = (unsigned char)s.data[at];
+    size_t size = c < 0x80 ? 1 : utf8_decode(str_after(s, at), &c);
+
+    /* GitHub Actions takes "::" after any indent, and "##[" anywhere, for a command. */
+    if (c == '[' && str_ends_with(str_head(s, at), "##"))
+        return 0;
+    if (c == ':' && str_starts_with(str_after(s, at), "::") && !str_trim(str_head(s, at)).size)
+        return 0;
+    return is_active(c) ? 0 : size;
+}
+
+void text_add_inert(struct buf *out, struct str s)
+{
+    size_t copied = 0;
+
+    for (size_t at = 0; at < s.size;) {
+        size_t size = inert_size(s, at);
+
+        if (size) {
+            at += size;
+            continue;
+        }
+        buf_add(out, s.data + copied, at - copied);
+        buf_printf(out, "\\x%02X", (unsigned char)s.data[at]);
+        copied = ++at;
+    }
+    buf_add_str(out, str_after(s, copied));
+}
+
+size_t text_add_window(struct buf *out, struct str s, size_t head, size_t tail)
+{
+    if (s.size <= head + tail) {
+        buf_add_str(out, s);
+        return 0;
+    }
+    size_t resume = s.size - tail;
+    for (int i = 0; i < 3 && head > 0 && is_continuation(s.data[head]); i++)
+        head--;
+    for (int i = 0; i < 3 && resume < s.size && is_continuation(s.data[resume]); i++)
+        resume++;
+    buf_add(out, s.data, head);
+    buf_add_text(out, TEXT_ELISION);
+    buf_add_str(out, str_after(s, resume));
+    return resume - head;
+}
+
+void text_add_excerpt(struct buf *out, struct str s)
+{
+    struct buf start = {0};
+
+    text_add_window(&start, s, 120, 0);
+    buf_add_char(out, '"');
+    text_add_inert(out, buf_str(&start));
+    buf_add_char(out, '"');
+    buf_release(&start);
+}
+
+static void add_word(struct buf *out, const char *word)
+{
+    static const char bare[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+                               "_-+=.,:/@%";
+    struct str s = str_of(word);
+    bool inert = true;
+
+    for (size_t at = 0, size = 0; inert && at < s.size; at += size)
+        inert = (size = inert_size(s, at)) != 0;
+    if (inert && s.size && strspn(word, bare) == s.size) {
+        buf_add_str(out, s);
+        return;
+    }
+    /* Only the $'...' form can spell a byte without containing it. */
+    buf_add_text(out, inert ? "'" : "$'");
+    for (size_t at = 0; at < s.size; at++) {
+        unsigned char c = (unsigned char)s.data[at];
+
+        if (inert && c == '\'')
+            buf_add_text(out, "'\\''");
+        else if (!inert && (c < 0x20 || c >= 0x7F || strchr("'\\[:", c)))
+            buf_printf(out, "\\%03o", c);
+        else
+            buf_add_char(out, (char)c);
+    }
+    buf_add_char(out, '\'');
+}
+
+void text_add_command(struct buf *out, const struct strvec *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        if (i)
+            buf_add_char(out, ' ');
+        add_word(out, words->items[i]);
+    }
+}
+
+void text_add_base64(struct buf *out, struct str s)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+    for (; s.size; s = str_after(s, 3)) {
+        uint32_t group = 0;
+
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (i < s.size ? (unsigned char)s.data[i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            buf_add_char(out, (char)(i <= s.size ? digits[group >> (18 - 6 * i) & 63] : '='));
+    }
+}

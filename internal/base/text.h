@@ -1,0 +1,31 @@
+/* Turning bytes from a corpus or a subject into text that can only ever be read. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/buf.h"
+
+#define TEXT_ELISION "\xE2\x80\xA6"     /* U+2026 */
+#define TEXT_REPLACEMENT "\xEF\xBF\xBD" /* U+FFFD */
+
+/* The size of the well-formed UTF-8 sequence that non-empty `s` starts with, or 0. */
+size_t utf8_decode(struct str s, uint32_t *code_point);
+bool utf8_is_valid(struct str s);
+
+/* Appends `s` with `\xHH` in place of each byte that a terminal, an XML parser or a CI runner
+ * could act on: controls other than tab, broken UTF-8, direction overrides, noncharacters, a
+ * leading `::` and the bracket of `##[`. Applying it twice changes nothing more. */
+void text_add_inert(struct buf *out, struct str s);
+
+/* Appends at most the first `head` and the last `tail` bytes of `s`, cut between characters and
+ * with TEXT_ELISION in the gap. Returns how many bytes it left out. */
+size_t text_add_window(struct buf *out, struct str s, size_t head, size_t tail);
+
+/* Appends the start of `s` between quotes, for a message. */
+void text_add_excerpt(struct buf *out, struct str s);
+
+/* Appends `words` as an inert command line that a shell splits into the same words. */
+void text_add_command(struct buf *out, const struct strvec *words);
+
+void text_add_base64(struct buf *out, struct str s);
+
+#endif
