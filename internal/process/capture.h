@@ -1,0 +1,42 @@
+/* What a child wrote to one stream: all of it up to a limit, and past that its start and its end.
+ * Valid when zeroed. */
+#ifndef PROCESS_CAPTURE_H
+#define PROCESS_CAPTURE_H
+
+#include "base/ending.h"
+
+#define CAPTURE_MAX ((size_t)1 << 20)
+
+struct capture {
+    struct buf bytes;
+    uint64_t total; /* Written, whether kept or not. */
+    size_t oldest;  /* Past the limit the second half is a ring, and this is where it starts. */
+};
+
+void capture_add(struct capture *capture, struct str bytes);
+
+static inline bool capture_overflowed(const struct capture *capture)
+{
+    return capture->total > CAPTURE_MAX;
+}
+
+/* The bytes that were kept, in order. The view lasts until the next change. */
+struct str capture_str(struct capture *capture);
+
+static inline struct captured capture_view(struct capture *capture)
+{
+    return (struct captured){capture_str(capture), capture->total, capture_overflowed(capture)};
+}
+
+void capture_clear(struct capture *capture);
+void capture_release(struct capture *capture);
+
+/* Reads once from the non-blocking `*fd` into `capture`, and into `copy` unless that is NULL.
+ * At the end of the stream it closes `*fd` and leaves it -1. Returns whether it got anything. */
+bool capture_read(struct capture *capture, struct capture *copy, int *fd);
+
+/* Takes what a reaped child left in the pipe, and closes it. It never waits, and a descendant that
+ * escaped and keeps writing cannot hold it up. */
+void capture_drain(struct capture *capture, struct capture *copy, int *fd);
+
+#endif

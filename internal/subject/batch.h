@@ -1,0 +1,46 @@
+/* The unit of work for a subject: requests in order, as text or as bits. Valid when zeroed. */
+#ifndef SUBJECT_BATCH_H
+#define SUBJECT_BATCH_H
+
+#include "subject/link.h"
+
+/* What the cases of a batch of bits have in common. */
+struct bits_shape {
+    const char *operation, *context;
+    size_t operand_count;               /* Up to BITS_OPERANDS_MAX. */
+    size_t operand_words, result_words; /* Up to BITS_WORDS_MAX each. */
+};
+
+struct batch {
+    size_t count;
+    size_t settled;          /* The first so many have had their last callback. */
+    struct printed *printed; /* Gets what the subject prints meanwhile; may be NULL. */
+
+    /* As text. */
+    uint64_t first_number;
+    struct buf lines;
+    struct batch_request {
+        size_t end;     /* Of its line. */
+        bool continues; /* It is of one case with the request before it. */
+    } * requests;
+    size_t capacity;
+
+    /* As bits, when `shape` is set. The operands are in the pool's slot `slot`. */
+    const struct bits_shape *shape;
+    size_t slot;
+
+    struct batch *next; /* The pool's. */
+};
+
+/* Empties it. Its requests will be numbered from `first_number`. */
+void batch_reset(struct batch *batch, uint64_t first_number);
+void batch_add(struct batch *batch, const struct request *request, bool continues);
+
+/* The lines of requests `first` up to `end`. */
+struct str batch_lines(const struct batch *batch, size_t first, size_t end);
+
+/* Fills the empty `copy` with the requests `first` up to `end` of a text batch. */
+void batch_copy(struct batch *copy, const struct batch *batch, size_t first, size_t end);
+void batch_release(struct batch *batch);
+
+#endif

@@ -1,0 +1,60 @@
+/* The line protocol's messages: one line of tab-separated, escaped fields. */
+#ifndef SUBJECT_PROTOCOL_H
+#define SUBJECT_PROTOCOL_H
+
+#include "base/buf.h"
+
+#define PROTOCOL_VERSION "1"
+#define PROTOCOL_LINE_MAX ((size_t)16 << 20)
+#define PROTOCOL_FIELDS_MAX 100000
+
+struct request {
+    struct str operation;
+    struct str context; /* "key=value key=value" */
+    const struct str *operands;
+    size_t operand_count;
+};
+
+enum reply_status {
+    REPLY_OK,
+    REPLY_UNSUPPORTED,
+    REPLY_REJECT,
+    REPLY_OVERLONG, /* It passed a limit and was dropped. A judge never sees this one. */
+};
+
+/* Every string is followed by a NUL. */
+struct reply {
+    enum reply_status status;
+    struct str text; /* The flags when REPLY_OK; otherwise the reason or the message. */
+    const struct str *results;
+    size_t result_count;
+};
+
+/* The fields of one line. Valid when zeroed, and meant to be used again. */
+struct fields {
+    struct str *items;
+    size_t count, capacity;
+    bool too_many;   /* Those past PROTOCOL_FIELDS_MAX were dropped. */
+    bool bad_escape; /* A backslash started no escape, and was kept as it is. */
+};
+
+/* Appends a tab and the escaped field. */
+void protocol_add_field(struct buf *line, struct str field);
+
+/* Appends the whole line. */
+void protocol_add_request(struct buf *lines, uint64_t number, const struct request *request);
+
+/* Splits and unescapes in place; line[size], where the newline was, is overwritten. There is
+ * always one field at least, and each is followed by a NUL. */
+void protocol_split(char *line, size_t size, struct fields *fields);
+void fields_release(struct fields *fields);
+
+/* Reads the reply to request `number`. It borrows from `fields`. The message of a failure gives
+ * the likely cause. */
+int protocol_parse_reply(const struct fields *fields, uint64_t number, struct reply *reply,
+                         struct err *err);
+
+/* Fails with a message that quotes the line and ends in `cause`. */
+int protocol_refuse(const struct fields *fields, const char *cause, struct err *err);
+
+#endif
