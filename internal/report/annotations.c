@@ -1,0 +1,121 @@
+/* GitHub Actions workflow commands, which put each failure beside its line of the corpus. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "report/describe.h"
+#include "report/renderer.h"
+
+/* GitHub shows no more than this for a job, and the rest would only fill the log. */
+enum {
+    ANNOTATIONS_MAX = 50
+};
+
+struct annotations {
+    struct renderer renderer;
+    struct output out;
+    uint64_t count;
+};
+
+struct annotation {
+    const char *level, *path;
+    uint64_t line;
+    struct str title, message;
+};
+
+/* `reserved` has the characters that end this part of a command, besides a newline. */
+static void add_encoded(struct buf *out, struct str value, const char *reserved)
+{
+    struct buf inert = {0};
+
+    for (struct str line; value.size;) {
+        str_cut(&value, '\n', &line);
+        buf_clear(&inert);
+        text_add_inert(&inert, line);
+        for (size_t i = 0; i < inert.size; i++) {
+            if (strchr(reserved, inert.data[i]))
+                buf_printf(out, "%%%02X", (unsigned)inert.data[i]);
+            else
+                buf_add_char(out, inert.data[i]);
+        }
+        if (value.size)
+            buf_add_text(out, "%0A");
+    }
+    buf_release(&inert);
+}
+
+static void add_annotation(struct buf *out, const struct annotation *note)
+{
+    buf_printf(out, "::%s ", note->level);
+    if (note->path) {
+        buf_add_text(out, "file=");
+        add_encoded(out, str_of(note->path), "%:,");
+        buf_printf(out, ",line=%" PRIu64 ",", note->line ? note->line : 1);
+    }
+    buf_add_text(out, "title=");
+    add_encoded(out, note->title, "%:,");
+    buf_add_text(out, "::");
+    add_encoded(out, note->message, "%");
+    buf_add_char(out, '\n');
+}
+
+static bool describe_event(const struct event *event, struct annotation *note, struct buf *scratch)
+{
+    *note = (struct annotation){.level = "error", .title = STR("conform")};
+    if (event->kind == EVENT_WARNING) {
+        note->level = "warning";
+        note->message = str_of(event->warning->message);
+    } else if (event->kind == EVENT_ERROR) {
+        note->path = event->error->path;
+        note->line = event->error->line;
+        note->message = str_of(event->error->message);
+    } else if (event->kind == EVENT_PRECOMPILE_FAILED) {
+        note->path = event->precompile_failed->step;
+        describe_field(scratch, "", "output", event->precompile_failed->compiler_output);
+        note->message = scratch->size ? buf_str(scratch) : STR("does not compile");
+    } else if (event->kind == EVENT_TEST_REPORTED &&
+               (disposition_is_failure(event->test_reported->disposition) ||
+                event->test_reported->disposition == CASE_MALFORMED)) {
+        const struct test_reported *row = event->test_reported;
+
+        describe_case(scratch, "", row);
+        note->path = row->failure->file ? row->failure->file : row->path;
+        note->line = row->failure->file ? row->failure->line : row->line;
+        note->title = row->id;
+        note->message = buf_str(scratch);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static int render(struct renderer *self, const struct event *event, struct err *err)
+{
+    struct annotations *annotations = (struct annotations *)self;
+    struct buf *out = &annotations->out.pending, scratch = {0};
+    struct annotation note;
+
+    if (describe_event(event, &note, &scratch) && annotations->count++ < ANNOTATIONS_MAX)
+        add_annotation(out, &note);
+    buf_release(&scratch);
+    if (event->kind == EVENT_SESSION_FINISHED && annotations->count > ANNOTATIONS_MAX)
+        buf_printf(out, "::notice title=conform::%" PRIu64 " more annotations were left out\n",
+                   annotations->count - ANNOTATIONS_MAX);
+    return renderer_status(output_flush(&annotations->out), "the annotations", err);
+}
+
+static void annotations_free(struct renderer *self)
+{
+    output_release(&((struct annotations *)self)->out);
+    free(self);
+}
+
+struct renderer *annotations_renderer_new(int fd, int cancel_fd)
+{
+    struct annotations *annotations = mem_new(1, sizeof *annotations);
+
+    annotations->renderer = (struct renderer){.render = render, .free = annotations_free};
+    output_init(&annotations->out, fd, cancel_fd);
+    return &annotations->renderer;
+}

@@ -1,0 +1,108 @@
+/* Standard error: diagnostics as they come, and on a terminal one line of progress. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/mem.h"
+#include "report/describe.h"
+#include "report/renderer.h"
+#include "runner_cli/diagnostic.h"
+
+#define ERASE_LINE "\r\x1b[K"
+
+struct console {
+    struct renderer renderer;
+    struct output out;
+    bool show_progress, progress_drawn;
+};
+
+static void add_progress(struct buf *out, const struct progress *progress)
+{
+    buf_printf(out, "%" PRIu64 " cases, %" PRIu64 " failing; %" PRIu64 " of %" PRIu64 " files",
+               tally_selected(progress->tally), tally_failures(progress->tally),
+               progress->files_done, progress->files_known);
+}
+
+static void add_precompile_failure(struct buf *out, struct buf *message,
+                                   const struct precompile_failed *e)
+{
+    buf_printf(message, "cannot precompile %s, so %zu files cannot be built", e->step,
+               e->casualties ? e->casualties->count : 0);
+    if (e->ending_known) {
+        buf_add_text(message, ": the compiler ");
+        ending_describe(e->ending, message);
+    }
+    format_diagnostic(out, buf_str(message));
+    describe_field(out, "  ", "output", e->compiler_output);
+}
+
+static void add_diagnostic(struct buf *out, const struct event *event)
+{
+    struct buf message = {0};
+
+    if (event->kind == EVENT_WARNING) {
+        buf_printf(&message, "warning: %s", event->warning->message);
+        format_diagnostic(out, buf_str(&message));
+    } else if (event->kind == EVENT_ERROR && event->error->path) {
+        const struct run_error *e = event->error;
+
+        format_diagnostic_at(out, e->path, (int64_t)e->line, (int64_t)e->column,
+                             str_of(e->message));
+    } else if (event->kind == EVENT_ERROR) {
+        format_diagnostic(out, str_of(event->error->message));
+    } else if (event->kind == EVENT_TEST_REPORTED &&
+               event->test_reported->disposition == CASE_MALFORMED) {
+        const struct test_reported *e = event->test_reported;
+
+        format_diagnostic_at(out, e->path, (int64_t)e->line, (int64_t)e->column,
+                             e->failure->message);
+    } else if (event->kind == EVENT_INTERNAL_ERROR) {
+        const struct internal_error *e = event->internal_error;
+
+        buf_printf(&message, "cannot run %s (%s): %s", e->program, e->step,
+                   e->error ? strerror(e->error) : "internal error");
+        format_diagnostic(out, buf_str(&message));
+    } else if (event->kind == EVENT_PRECOMPILE_FAILED) {
+        add_precompile_failure(out, &message, event->precompile_failed);
+    }
+    buf_release(&message);
+}
+
+/* Never fails: there would be nowhere to say so, and the exit code still tells what happened. */
+static int render(struct renderer *self, const struct event *event, struct err *err)
+{
+    struct console *console = (struct console *)self;
+    struct buf *out = &console->out.pending;
+    bool draw = event->kind == EVENT_PROGRESS && console->show_progress;
+
+    (void)err;
+    if (console->progress_drawn)
+        buf_add_text(out, ERASE_LINE);
+    size_t erasure = out->size;
+    if (draw)
+        add_progress(out, event->progress);
+    else
+        add_diagnostic(out, event);
+    if (out->size > erasure || event->kind == EVENT_SESSION_FINISHED) {
+        console->progress_drawn = draw;
+        output_flush(&console->out);
+    }
+    buf_clear(out);
+    return 0;
+}
+
+static void console_free(struct renderer *self)
+{
+    output_release(&((struct console *)self)->out);
+    free(self);
+}
+
+struct renderer *console_renderer_new(bool show_progress, int cancel_fd)
+{
+    struct console *console = mem_new(1, sizeof *console);
+
+    console->renderer = (struct renderer){.render = render, .free = console_free};
+    console->show_progress = show_progress;
+    output_init(&console->out, STDERR_FILENO, cancel_fd);
+    return &console->renderer;
+}

@@ -1,0 +1,182 @@
+/* The typed events of a run. Every report is made of these and nothing else.
+ *
+ * An event and all that it points to are lent for the length of one call. A member that does not
+ * apply is left zero: a NULL string or list is an empty one. Paths are relative to the root. */
+#ifndef REPORT_EVENT_H
+#define REPORT_EVENT_H
+
+#include "base/ending.h"
+#include "report/tally.h"
+#include "runner_cli/exit_code.h"
+#include "runner_cli/shard.h"
+
+#define CONFORM_VERSION "0.1.0"
+
+struct session_started {
+    const char *runner, *root, *toolchain, *config_file;
+    uint64_t selected_count, excluded_count, sharded_out_count; /* Files. */
+    struct shard_spec shard;
+    uint64_t workers, attempts_planned;
+    const uint64_t *seed; /* When the order of execution is shuffled. */
+};
+
+struct warning {
+    const char *kind;
+    const char *pattern; /* The thing warned of: a path, a glob, an id. */
+    const char *message;
+};
+
+/* Why the run cannot exit 0, where that is no one case's doing. */
+struct run_error {
+    const char *path; /* NULL when it has no place in a file. */
+    uint64_t line, column;
+    const char *message;
+};
+
+struct precompile_failed {
+    const char *step;
+    struct str compiler_output;
+    const struct strvec *casualties;
+    bool ending_known;
+    struct ending ending;
+    int64_t timeout_us;
+    uint64_t attempts_used;
+};
+
+struct attempt_finished {
+    const char *path, *step, *classification;
+    uint64_t attempt_index, attempts_planned;
+    struct ending ending, final_ending;
+    int64_t duration_us;
+    struct captured out, err;
+    const struct strvec *argv;
+};
+
+struct test_started {
+    const char *path;
+    struct str name, id;
+};
+
+/* What is known of a case that did not pass. */
+struct failure {
+    const char *kind; /* One word, to group by. */
+    struct str message, expected, actual;
+    const char *file; /* With `line`, where an assertion failed. */
+    uint64_t line;
+    const char *looser; /* An option under which it would pass, as in "--flags folded". */
+};
+
+struct test_reported {
+    const char *path;
+    struct str name, id, operation;
+    uint64_t line, column;
+    enum disposition disposition;
+    bool flaky;
+    struct str source;               /* The case as written. */
+    const struct failure *failure;   /* NULL for a pass. */
+    const struct strvec *repro_argv; /* NULL for a pass. */
+    bool has_output;                 /* A process ran for it, or died on it. */
+    struct captured out, err;
+    int64_t duration_us;
+};
+
+struct file_finished {
+    const char *path;
+    enum outcome outcome;
+    enum parse_disposition parse_disposition;
+    struct tally tally;
+    uint64_t deselected;
+    int64_t duration_us, build_duration_us, timeout_us;
+    const struct strvec *build_argv;
+    struct captured out, err;
+    struct ending ending; /* Of its first crash, hang or failing exit. */
+    const char *exclusion_pattern;
+    uint64_t attempts_used;
+    bool serial;
+};
+
+struct crash_attribution {
+    const char *path;
+    enum attribution disposition;
+    const char *culprit_test;
+    uint64_t isolation_reruns;
+    int64_t attribution_us;
+};
+
+struct collection_known {
+    uint64_t selected, deselected;
+};
+
+struct internal_error {
+    const char *step, *program;
+    int error;
+};
+
+struct operation_tally {
+    char *operation;
+    struct tally tally;
+};
+
+struct summary {
+    const char *runner, *subject, *compare, *flags, *shard_by, *selection_digest;
+    struct shard_spec shard;
+    uint64_t total_cases;
+    struct tally tally;
+    const struct strvec *failed_ids; /* The first of them, in byte order. */
+    bool complete;
+    enum exit_code exit_code;
+};
+
+struct session_finished {
+    struct summary summary;
+    uint64_t files[OUTCOME_COUNT];
+    uint64_t deselected, built_files, cached_files;
+    int64_t wall_time_us;
+    const struct operation_tally *operations; /* In byte order. */
+    size_t operation_count;
+};
+
+/* Comes several times a second while there is work, and is in no stream. */
+struct progress {
+    const struct tally *tally;
+    uint64_t files_done, files_known;
+};
+
+enum event_kind {
+    EVENT_SESSION_STARTED,
+    EVENT_WARNING,
+    EVENT_ERROR,
+    EVENT_PRECOMPILE_FAILED,
+    EVENT_FILE_STARTED,
+    EVENT_ATTEMPT_FINISHED,
+    EVENT_TEST_STARTED,
+    EVENT_TEST_REPORTED,
+    EVENT_FILE_FINISHED,
+    EVENT_CRASH_ATTRIBUTION,
+    EVENT_COLLECTION_KNOWN,
+    EVENT_INTERNAL_ERROR,
+    EVENT_SESSION_FINISHED,
+    EVENT_PROGRESS,
+};
+
+struct event {
+    enum event_kind kind;
+    union {
+        const struct session_started *session_started;
+        const struct warning *warning;
+        const struct run_error *error;
+        const struct precompile_failed *precompile_failed;
+        const char *file_started; /* The path. */
+        const struct attempt_finished *attempt_finished;
+        const struct test_started *test_started;
+        const struct test_reported *test_reported;
+        const struct file_finished *file_finished;
+        const struct crash_attribution *crash_attribution;
+        const struct collection_known *collection_known;
+        const struct internal_error *internal_error;
+        const struct session_finished *session_finished;
+        const struct progress *progress;
+    };
+};
+
+#endif

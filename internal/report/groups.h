@@ -1,0 +1,26 @@
+/* Things counted under a title, in bounded memory. Valid when zeroed. */
+#ifndef REPORT_GROUPS_H
+#define REPORT_GROUPS_H
+
+#include "base/buf.h"
+
+#define GROUPS_MAX 200
+
+struct groups {
+    struct group {
+        char *title;
+        uint64_t count;
+        struct buf examples; /* The caller's. */
+    } * items;
+    size_t count, capacity;
+    uint64_t ungrouped; /* Came with a new title when there were GROUPS_MAX already. */
+};
+
+/* Counts one more under `title`. Returns its group until the next call, or NULL if it has none. */
+struct group *groups_count(struct groups *groups, const char *title);
+
+/* The largest first, and equals by title. */
+void groups_sort(struct groups *groups);
+void groups_release(struct groups *groups);
+
+#endif

@@ -1,0 +1,348 @@
+#include "report/serialize.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "report/bounded.h"
+#include "report/describe.h"
+
+#define SLOW_US (60 * US_PER_SECOND)
+
+static void add_name(struct json *json, const char *key, const char *value)
+{
+    json_name(json, key, str_of(value));
+}
+
+static void add_duration(struct json *json, const char *key, int64_t us)
+{
+    json_int(json, key, us < 0 ? 0 : us);
+}
+
+static void add_counters(struct json *json, const struct tally *tally)
+{
+    for (enum disposition i = 0; i < DISPOSITION_COUNT; i++)
+        json_uint(json, disposition_token(i), tally->of[i]);
+    json_uint(json, "flaky", tally->flaky);
+}
+
+static void add_summary(struct json *json, const char *key, const struct summary *summary)
+{
+    size_t listed = summary->failed_ids ? summary->failed_ids->count : 0;
+
+    json_begin_object(json, key);
+    json_uint(json, "schema_version", 1);
+    add_name(json, "runner", summary->runner);
+    add_name(json, "subject", summary->subject);
+    add_name(json, "compare", summary->compare);
+    add_name(json, "flags", summary->flags);
+    json_uint(json, "shard_count", summary->shard.count);
+    json_uint(json, "shard_index", summary->shard.index);
+    add_name(json, "shard_by", summary->shard_by);
+    add_name(json, "selection_digest", summary->selection_digest);
+    json_uint(json, "total_cases", summary->total_cases);
+    json_uint(json, "selected_cases", tally_selected(&summary->tally));
+    add_counters(json, &summary->tally);
+    json_begin_array(json, "failed_ids");
+    for (size_t i = 0; i < listed; i++)
+        add_name(json, NULL, summary->failed_ids->items[i]);
+    json_end_array(json);
+    json_uint(json, "failed_ids_omitted", tally_failures(&summary->tally) - listed);
+    json_bool(json, "complete", summary->complete);
+    json_int(json, "exit_code", summary->exit_code);
+    json_end_object(json);
+}
+
+static void add_session_started(struct json *json, const struct session_started *e)
+{
+    char label[48] = "";
+
+    if (e->shard.count > 1)
+        snprintf(label, sizeof label, "%" PRIu64 "/%" PRIu64, e->shard.index + 1, e->shard.count);
+    add_name(json, "root", e->root);
+    add_name(json, "toolchain", e->toolchain);
+    json_uint(json, "selected_count", e->selected_count);
+    json_uint(json, "excluded_count", e->excluded_count);
+    json_text(json, "shard_label", label);
+    json_uint(json, "sharded_out_count", e->sharded_out_count);
+    json_uint(json, "workers", e->workers);
+    add_name(json, "config_file", e->config_file);
+    add_name(json, "runner", e->runner);
+    if (e->seed)
+        json_uint(json, "seed", *e->seed);
+}
+
+static void add_warning(struct json *json, const struct warning *e)
+{
+    add_name(json, "warning_kind", e->kind);
+    add_name(json, "warning_pattern", e->pattern);
+    add_name(json, "message", e->message);
+}
+
+static void add_error(struct json *json, const struct run_error *e)
+{
+    add_name(json, "path", e->path);
+    json_uint(json, "line", e->line);
+    json_uint(json, "column", e->column);
+    add_name(json, "message", e->message);
+}
+
+static void add_precompile_failed(struct json *json, const struct precompile_failed *e)
+{
+    add_name(json, "step", e->step);
+    json_payload(json, "compiler_output", e->compiler_output);
+    json_uint(json, "casualty_count", e->casualties ? e->casualties->count : 0);
+    json_list(json, "casualties", e->casualties);
+    json_bool(json, "ending_known", e->ending_known);
+    json_int(json, "term_kind", e->ending.kind);
+    json_int(json, "term_value", e->ending.value);
+    json_bool(json, "escalated", e->ending.escalated);
+    add_duration(json, "timeout_us", e->timeout_us);
+    json_uint(json, "attempts_used", e->attempts_used);
+}
+
+static void add_attempt_finished(struct json *json, const struct attempt_finished *e)
+{
+    add_name(json, "path", e->path);
+    add_name(json, "step", e->step);
+    json_uint(json, "attempt_index", e->attempt_index);
+    json_uint(json, "attempts_planned", e->attempts_planned);
+    json_int(json, "term_kind", e->ending.kind);
+    json_int(json, "term_value", e->ending.value);
+    json_int(json, "term_final_kind", e->final_ending.kind);
+    json_int(json, "term_final_value", e->final_ending.value);
+    json_bool(json, "escalated", e->ending.escalated);
+    json_bool(json, "retry_eligible", true); /* An attempt that is not the last was retried. */
+    add_name(json, "classification", e->classification);
+    add_duration(json, "duration_us", e->duration_us);
+    json_captured_clamped(json, "stdout", &e->out);
+    json_captured_clamped(json, "stderr", &e->err);
+    json_list(json, "attempt_argv", e->argv);
+}
+
+static void add_test_started(struct json *json, const struct test_started *e)
+{
+    add_name(json, "path", e->path);
+    json_name(json, "name", e->name);
+    json_name(json, "id", e->id);
+}
+
+static void add_failure(struct json *json, const struct failure *failure)
+{
+    struct buf detail = {0};
+
+    describe_failure(&detail, failure);
+    json_payload(json, "detail", buf_str(&detail));
+    buf_release(&detail);
+    json_begin_object(json, "failure");
+    add_name(json, "kind", failure->kind);
+    json_name(json, "message", failure->message);
+    json_name(json, "expected", failure->expected);
+    json_name(json, "actual", failure->actual);
+    if (failure->file) {
+        add_name(json, "file", failure->file);
+        json_uint(json, "line", failure->line);
+    }
+    if (failure->looser)
+        add_name(json, "passes_with", failure->looser);
+    json_end_object(json);
+}
+
+static void add_test_reported(struct json *json, const struct test_reported *e)
+{
+    char timing[32] = "";
+
+    if (e->duration_us > 0)
+        snprintf(timing, sizeof timing, "%" PRId64 ".%06" PRId64, e->duration_us / US_PER_SECOND,
+                 e->duration_us % US_PER_SECOND);
+    json_name(json, "path", str_of(e->path));
+    json_name(json, "name", e->name);
+    json_text(json, "outcome", outcome_token(disposition_outcome(e->disposition, e->flaky)));
+    if (e->failure) {
+        add_failure(json, e->failure);
+        json_name(json, "source", e->source);
+    } else {
+        json_text(json, "detail", "");
+        json_uint(json, "detail_omitted_bytes", 0);
+    }
+    json_text(json, "timing", timing);
+    json_name(json, "id", e->id);
+    json_uint(json, "line", e->line);
+    json_name(json, "operation", e->operation);
+    json_text(json, "disposition", disposition_token(e->disposition));
+    json_key(json, "capability_summary");
+    buf_add_text(json->out, "{\"status\":\"unavailable\"}"); /* We claim no hermeticity. */
+    if (e->repro_argv)
+        json_list(json, "repro_argv", e->repro_argv);
+    if (e->has_output) {
+        json_captured(json, "stdout", &e->out);
+        json_captured(json, "stderr", &e->err);
+    }
+}
+
+static uint64_t failed_tests(const struct tally *tally)
+{
+    return tally_failures(tally) + tally->of[CASE_MALFORMED];
+}
+
+static void add_file_finished(struct json *json, const struct file_finished *e)
+{
+    bool timed_out = e->outcome == OUTCOME_TIMEOUT || e->outcome == OUTCOME_COMPILE_TIMEOUT;
+    bool signaled = e->outcome == OUTCOME_CRASH && e->ending.kind == ENDING_SIGNALED;
+    bool exited = (e->outcome == OUTCOME_FAIL || e->outcome == OUTCOME_CRASH) &&
+                  e->ending.kind == ENDING_EXITED;
+
+    add_name(json, "path", e->path);
+    json_text(json, "outcome", outcome_token(e->outcome));
+    add_duration(json, "duration_us", e->duration_us);
+    json_list(json, "build_argv", e->build_argv);
+    add_duration(json, "build_duration_us", e->build_duration_us);
+    json_captured(json, "stdout", &e->out);
+    json_captured(json, "stderr", &e->err);
+    json_int(json, "signal_number", signaled ? e->ending.value : 0);
+    json_int(json, "exit_status", exited ? e->ending.value : 0);
+    add_duration(json, "timeout_us", timed_out ? e->timeout_us : 0);
+    add_name(json, "exclusion_pattern", e->exclusion_pattern);
+    json_text(json, "parse_disposition", parse_disposition_token(e->parse_disposition));
+    json_uint(json, "passed_tests", e->tally.of[CASE_PASSED]);
+    json_uint(json, "failed_tests", failed_tests(&e->tally));
+    json_uint(json, "skipped_tests", tally_skips(&e->tally));
+    json_uint(json, "deselected_tests", e->deselected);
+    json_uint(json, "attempts_used", e->attempts_used);
+    json_bool(json, "flaky", e->outcome == OUTCOME_FLAKY);
+    json_bool(json, "slow", e->duration_us >= SLOW_US || e->build_duration_us >= SLOW_US);
+    json_bool(json, "escalated", timed_out && e->ending.escalated);
+    json_bool(json, "serial", e->serial);
+}
+
+static void add_crash_attribution(struct json *json, const struct crash_attribution *e)
+{
+    add_name(json, "path", e->path);
+    json_text(json, "attribution_disposition", attribution_token(e->disposition));
+    add_name(json, "culprit_test", e->culprit_test);
+    json_uint(json, "isolation_reruns", e->isolation_reruns);
+    add_duration(json, "attribution_us", e->attribution_us);
+}
+
+static void add_collection_known(struct json *json, const struct collection_known *e)
+{
+    json_uint(json, "selected_test_total", e->selected);
+    json_uint(json, "deselected_test_total", e->deselected);
+}
+
+static void add_internal_error(struct json *json, const struct internal_error *e)
+{
+    add_name(json, "step", e->step);
+    add_name(json, "program", e->program);
+    json_int(json, "errno", e->error);
+}
+
+static void add_session_finished(struct json *json, const struct session_finished *e)
+{
+    const struct tally *tally = &e->summary.tally;
+
+    json_begin_object(json, "summary");
+    for (enum outcome i = 0; i < OUTCOME_COUNT; i++)
+        json_uint(json, outcome_token(i), e->files[i]);
+    json_end_object(json);
+    add_duration(json, "wall_time_us", e->wall_time_us);
+    json_int(json, "exit_code", e->summary.exit_code);
+    json_begin_object(json, "test_counts");
+    json_uint(json, "passed", tally->of[CASE_PASSED]);
+    json_uint(json, "failed", failed_tests(tally));
+    json_uint(json, "skipped", tally_skips(tally));
+    json_uint(json, "deselected", e->deselected);
+    json_end_object(json);
+    json_uint(json, "flaky_files", e->files[OUTCOME_FLAKY]);
+    json_uint(json, "built_files", e->built_files);
+    json_uint(json, "cached_files", e->cached_files);
+    add_summary(json, "report", &e->summary);
+    json_begin_array(json, "operations");
+    for (size_t i = 0; i < e->operation_count; i++) {
+        json_begin_object(json, NULL);
+        add_name(json, "operation", e->operations[i].operation);
+        add_counters(json, &e->operations[i].tally);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static struct json *begin(struct json *json, const char *name)
+{
+    json_begin_object(json, NULL);
+    json_text(json, "event", name);
+    return json;
+}
+
+static void end(struct json *json)
+{
+    json_end_object(json);
+    buf_add_char(json->out, '\n');
+}
+
+void serialize_header(struct buf *out)
+{
+    struct json json = {.out = out};
+
+    json_uint(begin(&json, "stream"), "version", 1);
+    json_text(&json, "generator", "conform " CONFORM_VERSION);
+    end(&json);
+}
+
+void serialize_event(struct buf *out, const struct event *event)
+{
+    struct json json = {.out = out};
+
+    switch (event->kind) {
+    case EVENT_SESSION_STARTED:
+        add_session_started(begin(&json, "session_started"), event->session_started);
+        break;
+    case EVENT_WARNING:
+        add_warning(begin(&json, "warning"), event->warning);
+        break;
+    case EVENT_ERROR:
+        add_error(begin(&json, "error"), event->error);
+        break;
+    case EVENT_PRECOMPILE_FAILED:
+        add_precompile_failed(begin(&json, "precompile_failed"), event->precompile_failed);
+        break;
+    case EVENT_FILE_STARTED:
+        add_name(begin(&json, "file_started"), "path", event->file_started);
+        break;
+    case EVENT_ATTEMPT_FINISHED:
+        add_attempt_finished(begin(&json, "attempt_finished"), event->attempt_finished);
+        break;
+    case EVENT_TEST_STARTED:
+        add_test_started(begin(&json, "test_started"), event->test_started);
+        break;
+    case EVENT_TEST_REPORTED:
+        add_test_reported(begin(&json, "test_reported"), event->test_reported);
+        break;
+    case EVENT_FILE_FINISHED:
+        add_file_finished(begin(&json, "file_finished"), event->file_finished);
+        break;
+    case EVENT_CRASH_ATTRIBUTION:
+        add_crash_attribution(begin(&json, "crash_attribution"), event->crash_attribution);
+        break;
+    case EVENT_COLLECTION_KNOWN:
+        add_collection_known(begin(&json, "collection_known"), event->collection_known);
+        break;
+    case EVENT_INTERNAL_ERROR:
+        add_internal_error(begin(&json, "internal_error"), event->internal_error);
+        break;
+    case EVENT_SESSION_FINISHED:
+        add_session_finished(begin(&json, "session_finished"), event->session_finished);
+        break;
+    case EVENT_PROGRESS:
+        return;
+    }
+    end(&json);
+}
+
+void serialize_summary(struct buf *out, const struct summary *summary)
+{
+    struct json json = {.out = out};
+
+    add_summary(&json, NULL, summary);
+    buf_add_char(out, '\n');
+}

@@ -1,0 +1,291 @@
+/* The report for people: passes are a count, and failures are grouped so that one cause is read
+ * once. */
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "report/describe.h"
+#include "report/groups.h"
+#include "report/renderer.h"
+
+enum {
+    EXAMPLES_A_GROUP = 3,
+    REASONS_SHOWN = 10,
+    TITLE_SIZE = 160,
+    NOTES_SIZE = 16 * 1024,
+    HINT_SHARE = 10, /* A looser level is worth naming if it passes one failure in so many. */
+};
+
+#define RED "\x1b[31;1m"
+#define GREEN "\x1b[32;1m"
+#define YELLOW "\x1b[33;1m"
+
+struct text {
+    struct renderer renderer;
+    struct output out;
+    enum verbosity verbosity;
+    bool color;
+
+    struct groups failures, unsupported, looser;
+    struct buf title, notes;
+    bool seeded;
+    uint64_t seed;
+};
+
+static void add_painted(struct text *text, const char *color, const char *words)
+{
+    buf_printf(&text->out.pending, "%s%s%s", text->color ? color : "", words,
+               text->color ? "\x1b[0m" : "");
+}
+
+static void add_to_title(struct text *text, struct str part)
+{
+    struct buf start = {0};
+
+    text_add_window(&start, part, TITLE_SIZE, 0);
+    text_add_inert(&text->title, buf_str(&start));
+    buf_release(&start);
+}
+
+static void add_example(struct buf *out, const struct test_reported *row)
+{
+    buf_add_text(out, "  ");
+    text_add_inert(out, str_of(row->path));
+    if (row->line)
+        buf_printf(out, ":%" PRIu64, row->line);
+    buf_add_text(out, ": ");
+    text_add_inert(out, row->id);
+    buf_add_char(out, '\n');
+    describe_case(out, "    ", row);
+}
+
+static void note_failure(struct text *text, const struct test_reported *row)
+{
+    add_to_title(text, row->operation);
+    if (text->title.size)
+        buf_add_text(&text->title, ": ");
+    add_to_title(text, str_of(row->failure->kind));
+    struct group *group = groups_count(&text->failures, buf_text(&text->title));
+
+    if (text->verbosity == VERBOSITY_VERBOSE) {
+        add_painted(text, RED, "FAIL ");
+        buf_printf(&text->out.pending, "%s\n", buf_text(&text->title));
+        add_example(&text->out.pending, row);
+    } else if (group && group->count <= EXAMPLES_A_GROUP) {
+        add_example(&group->examples, row);
+    }
+    if (row->failure->looser)
+        groups_count(&text->looser, row->failure->looser);
+}
+
+static void note_row(struct text *text, const struct test_reported *row)
+{
+    buf_clear(&text->title);
+    if (disposition_is_failure(row->disposition)) {
+        note_failure(text, row);
+    } else if (row->disposition == CASE_UNSUPPORTED) {
+        add_to_title(text, row->failure->message.size ? row->failure->message : row->operation);
+        groups_count(&text->unsupported, buf_text(&text->title));
+    } else if (row->disposition == CASE_PASSED && (row->out.bytes.size || row->err.bytes.size)) {
+        add_painted(text, GREEN, "PASS\n"); /* A pass carries output only when it was asked for. */
+        add_example(&text->out.pending, row);
+    }
+}
+
+static void add_counts(struct buf *out, const struct tally *tally)
+{
+    static const char *const words[DISPOSITION_COUNT] = {
+        "passed",
+        "failed",
+        "crashed",
+        "timed out",
+        "failed as expected",
+        "passed unexpectedly",
+        "unsupported",
+        "skipped",
+        "malformed",
+        "not run",
+    };
+
+    for (enum disposition i = 0; i < DISPOSITION_COUNT; i++) {
+        if (i == CASE_PASSED || tally->of[i])
+            buf_printf(out, "%s%" PRIu64 " %s", i ? ", " : "", tally->of[i], words[i]);
+        if (i == CASE_PASSED && tally->flaky)
+            buf_printf(out, " (%" PRIu64 " flaky)", tally->flaky);
+    }
+}
+
+static void note_file(struct text *text, const struct file_finished *file)
+{
+    struct buf *out = &text->out.pending;
+
+    if (text->verbosity != VERBOSITY_VERBOSE)
+        return;
+    buf_printf(out, "%-8s ", outcome_token(file->outcome));
+    text_add_inert(out, str_of(file->path));
+    buf_add_text(out, ": ");
+    add_counts(out, &file->tally);
+    buf_add_char(out, '\n');
+    describe_field(out, "    ", "stdout", file->out.bytes);
+    describe_field(out, "    ", "stderr", file->err.bytes);
+}
+
+static void note_attribution(struct text *text, const struct crash_attribution *e)
+{
+    static const char *const findings[] = {
+        [ATTRIBUTION_ATTRIBUTED] = "also crashes when run alone",
+        [ATTRIBUTION_NO_REPRODUCTION] =
+            "no crash when run alone; an earlier case or chance is in it",
+        [ATTRIBUTION_PROBE_FAILED] = "the crash could not be rerun alone",
+        [ATTRIBUTION_RUN_CAP] = "not every crash was rerun alone: too many reruns",
+        [ATTRIBUTION_TIME_BUDGET] = "not every crash was rerun alone: out of time",
+    };
+
+    if (text->notes.size > NOTES_SIZE)
+        return;
+    text_add_inert(&text->notes, str_of(e->path));
+    buf_add_text(&text->notes, ": ");
+    if (e->culprit_test) {
+        text_add_inert(&text->notes, str_of(e->culprit_test));
+        buf_add_char(&text->notes, ' ');
+    }
+    buf_printf(&text->notes, "%s\n", findings[e->disposition]);
+}
+
+static void add_failures(struct text *text)
+{
+    struct buf *out = &text->out.pending;
+
+    groups_sort(&text->failures);
+    for (size_t i = 0; i < text->failures.count; i++) {
+        struct group *group = &text->failures.items[i];
+
+        add_painted(text, RED, "FAIL ");
+        buf_printf(out, "%s (%" PRIu64 " case%s)\n", group->title, group->count,
+                   group->count == 1 ? "" : "s");
+        buf_add_str(out, buf_str(&group->examples));
+        if (group->examples.size && group->count > EXAMPLES_A_GROUP)
+            buf_printf(out, "  and %" PRIu64 " more; --verbose shows them all\n",
+                       group->count - EXAMPLES_A_GROUP);
+        if (group->examples.size)
+            buf_add_char(out, '\n');
+    }
+    if (text->failures.ungrouped)
+        buf_printf(out, "and %" PRIu64 " failures of other kinds; --verbose shows them all\n",
+                   text->failures.ungrouped);
+}
+
+static void add_unsupported(struct text *text)
+{
+    struct groups *reasons = &text->unsupported;
+    uint64_t others = reasons->ungrouped;
+
+    groups_sort(reasons);
+    if (reasons->count)
+        add_painted(text, YELLOW, "Unsupported\n");
+    for (size_t i = 0; i < reasons->count; i++) {
+        if (i < REASONS_SHOWN || text->verbosity == VERBOSITY_VERBOSE)
+            buf_printf(&text->out.pending, "%9" PRIu64 "  %s\n", reasons->items[i].count,
+                       reasons->items[i].title);
+        else
+            others += reasons->items[i].count;
+    }
+    if (others)
+        buf_printf(&text->out.pending, "%9" PRIu64 "  for other reasons\n", others);
+}
+
+static void add_hints(struct text *text, uint64_t failed)
+{
+    groups_sort(&text->looser);
+    for (size_t i = 0; i < text->looser.count; i++) {
+        const struct group *level = &text->looser.items[i];
+
+        if (level->count * HINT_SHARE >= failed)
+            buf_printf(&text->out.pending, "%s would pass %" PRIu64 " of the failures.\n",
+                       level->title, level->count);
+    }
+}
+
+static void add_verdict(struct text *text, const struct summary *summary)
+{
+    static const char *const verdicts[] = {"OK", "FAILED", "NO VERDICT", "ERROR", "NOTHING JUDGED"};
+    struct buf *out = &text->out.pending;
+
+    if (text->verbosity != VERBOSITY_QUIET) {
+        buf_printf(out, "%s, ", summary->runner);
+        text_add_inert(out, str_of(summary->subject));
+        buf_printf(out, ", --compare %s, --flags %s", summary->compare, summary->flags);
+        if (summary->shard.count > 1)
+            buf_printf(out, ", --shard %" PRIu64 "/%" PRIu64, summary->shard.index + 1,
+                       summary->shard.count);
+        if (text->seeded)
+            buf_printf(out, ", --seed %" PRIu64, text->seed);
+        buf_add_char(out, '\n');
+    }
+    add_painted(text, summary->exit_code == EXIT_PASSED ? GREEN : RED,
+                verdicts[summary->exit_code]);
+    buf_printf(out, ": %" PRIu64 " case%s: ", tally_selected(&summary->tally),
+               tally_selected(&summary->tally) == 1 ? "" : "s");
+    add_counts(out, &summary->tally);
+    buf_add_text(out, summary->complete ? "\n" : "; the run stopped early\n");
+}
+
+static void finish(struct text *text, const struct summary *summary)
+{
+    /* A run that never got going has said why, and a row of zeros would only bury that. */
+    if (summary->exit_code != EXIT_PASSED && !tally_selected(&summary->tally))
+        return;
+    if (text->verbosity != VERBOSITY_QUIET) {
+        add_failures(text);
+        buf_add_str(&text->out.pending, buf_str(&text->notes));
+        add_unsupported(text);
+        add_hints(text, summary->tally.of[CASE_FAILED]);
+    }
+    add_verdict(text, summary);
+}
+
+static int render(struct renderer *self, const struct event *event, struct err *err)
+{
+    struct text *text = (struct text *)self;
+
+    if (event->kind == EVENT_SESSION_STARTED && event->session_started->seed) {
+        text->seeded = true;
+        text->seed = *event->session_started->seed;
+    } else if (event->kind == EVENT_TEST_REPORTED) {
+        note_row(text, event->test_reported);
+        return renderer_status(output_flush_if_full(&text->out), "the report", err);
+    } else if (event->kind == EVENT_FILE_FINISHED) {
+        note_file(text, event->file_finished);
+    } else if (event->kind == EVENT_CRASH_ATTRIBUTION) {
+        note_attribution(text, event->crash_attribution);
+    } else if (event->kind == EVENT_SESSION_FINISHED) {
+        finish(text, &event->session_finished->summary);
+    }
+    return renderer_status(output_flush(&text->out), "the report", err);
+}
+
+static void text_free(struct renderer *self)
+{
+    struct text *text = (struct text *)self;
+
+    output_release(&text->out);
+    groups_release(&text->failures);
+    groups_release(&text->unsupported);
+    groups_release(&text->looser);
+    buf_release(&text->title);
+    buf_release(&text->notes);
+    free(text);
+}
+
+struct renderer *text_renderer_new(int fd, enum verbosity verbosity, bool color, int cancel_fd)
+{
+    struct text *text = mem_new(1, sizeof *text);
+
+    text->renderer = (struct renderer){.render = render, .free = text_free};
+    text->verbosity = verbosity;
+    text->color = color;
+    output_init(&text->out, fd, cancel_fd);
+    return &text->renderer;
+}
