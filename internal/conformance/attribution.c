@@ -1,0 +1,154 @@
+#include "conformance/attribution.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/mem.h"
+#include "process/signals.h"
+
+/* So that one file with many crashes leaves reruns for the others. */
+enum {
+    RERUNS_A_FILE = 16
+};
+
+#define BUDGET_WITHOUT_DEADLINE_US (60 * US_PER_SECOND)
+
+struct suspect {
+    char *path;
+    char *name; /* NULL stands for the cases of this file that were past a cap, and not kept. */
+    struct batch text;
+    struct bits_shape shape; /* With `operation` set, for a case as bits. */
+    uint64_t operands[BITS_OPERANDS_MAX * BITS_WORDS_MAX];
+};
+
+void suspects_add(struct suspects *suspects, const char *path, struct str name,
+                  const struct batch *batch, size_t first, size_t end, const struct pool *pool)
+{
+    const struct suspect *last = suspects->count ? &suspects->items[suspects->count - 1] : NULL;
+    bool same_file = last && strcmp(last->path, path) == 0;
+
+    if (same_file && !last->name)
+        return;
+    suspects->of_last_file = same_file ? suspects->of_last_file + 1 : 1;
+    suspects->items = mem_reserve(suspects->items, &suspects->capacity, suspects->count + 1,
+                                  sizeof *suspects->items);
+    struct suspect *suspect = &suspects->items[suspects->count++];
+
+    *suspect = (struct suspect){.path = mem_strdup(path)};
+    if (suspects->of_last_file > RERUNS_A_FILE ||
+        suspects->kept == (size_t)RERUNS_A_FILE * ATTRIBUTION_RERUNS_MAX)
+        return;
+    suspects->kept++;
+    suspect->name = str_dup(name);
+    if (!batch->shape) {
+        batch_copy(&suspect->text, batch, first, end);
+        return;
+    }
+    size_t words = batch->shape->operand_count * batch->shape->operand_words;
+    suspect->shape = *batch->shape;
+    suspect->shape.operation = mem_strdup(batch->shape->operation);
+    suspect->shape.context = mem_strdup(batch->shape->context);
+    memcpy(suspect->operands, pool_bits_slot(pool, batch->slot)->operands + first * words,
+           words * sizeof(uint64_t));
+}
+
+static int ignore_reply(void *owner, struct batch *batch, size_t index, const struct reply *reply,
+                        struct err *err)
+{
+    (void)owner, (void)batch, (void)index, (void)reply, (void)err;
+    return 0;
+}
+
+static void note_crash(void *crashed, struct batch *batch, size_t index, const struct fault *fault)
+{
+    (void)batch, (void)index;
+    if (fault->ending.kind != ENDING_TIMED_OUT)
+        *(bool *)crashed = true;
+}
+
+static enum attribution probe(const struct suspect *suspect, struct pool_options options,
+                              int64_t deadline_us)
+{
+    struct batch batch = suspect->text; /* Shares the lines, which the pool only reads. */
+    int64_t left_us = deadline_us - clock_now_us();
+    bool crashed = false;
+    struct err ignored;
+
+    options.jobs = 1;
+    options.bits_slots = suspect->shape.operation != NULL;
+    options.retries = 0;
+    options.on_reply = ignore_reply;
+    options.on_fault = note_crash;
+    options.owner = &crashed;
+    if (!options.startup_timeout_us || options.startup_timeout_us > left_us)
+        options.startup_timeout_us = left_us > 0 ? left_us : 1;
+    struct pool *pool = pool_new(&options);
+    int rc = pool_start(pool, &ignored);
+
+    if (rc == 0 && options.bits_slots) {
+        batch = (struct batch){.count = 1, .shape = &suspect->shape};
+        memcpy(pool_bits_slot(pool, 0)->operands, suspect->operands, sizeof suspect->operands);
+        rc = pool_greeting(pool)->takes_bits ? 0 : -1;
+    }
+    if (rc == 0)
+        pool_submit(pool, &batch);
+    while (rc == 0 && batch.settled < batch.count && clock_now_us() < deadline_us)
+        rc = pool_step(pool, true, &ignored);
+    pool_free(pool);
+    if (crashed)
+        return ATTRIBUTION_ATTRIBUTED;
+    if (rc == 0 && batch.settled == batch.count)
+        return ATTRIBUTION_NO_REPRODUCTION;
+    return clock_now_us() >= deadline_us ? ATTRIBUTION_TIME_BUDGET : ATTRIBUTION_PROBE_FAILED;
+}
+
+void suspects_attribute(const struct suspects *suspects, struct session *session,
+                        const struct pool_options *options)
+{
+    int64_t deadline_us =
+        clock_now_us() + (options->timeout_us ? ATTRIBUTION_DEADLINES_MAX * options->timeout_us
+                                              : BUDGET_WITHOUT_DEADLINE_US);
+    uint64_t reruns = 0;
+
+    for (size_t i = 0; i < suspects->count && !signals_interrupt();) {
+        int64_t started_us = clock_now_us();
+        struct crash_attribution found = {suspects->items[i].path,
+                                          .disposition = ATTRIBUTION_NO_REPRODUCTION};
+
+        for (; i < suspects->count && strcmp(suspects->items[i].path, found.path) == 0; i++) {
+            const struct suspect *suspect = &suspects->items[i];
+
+            if (found.disposition != ATTRIBUTION_NO_REPRODUCTION)
+                continue;
+            if (!suspect->name || reruns == ATTRIBUTION_RERUNS_MAX) {
+                found.disposition = ATTRIBUTION_RUN_CAP;
+            } else if (clock_now_us() >= deadline_us) {
+                found.disposition = ATTRIBUTION_TIME_BUDGET;
+            } else {
+                found.disposition = probe(suspect, *options, deadline_us);
+                found.isolation_reruns++;
+                reruns++;
+            }
+            if (found.disposition == ATTRIBUTION_ATTRIBUTED)
+                found.culprit_test = suspect->name;
+        }
+        found.attribution_us = clock_now_us() - started_us;
+        session_emit(session,
+                     &(struct event){EVENT_CRASH_ATTRIBUTION, .crash_attribution = &found});
+    }
+}
+
+void suspects_release(struct suspects *suspects)
+{
+    for (size_t i = 0; i < suspects->count; i++) {
+        struct suspect *suspect = &suspects->items[i];
+
+        free(suspect->path);
+        free(suspect->name);
+        batch_release(&suspect->text);
+        free((void *)suspect->shape.operation);
+        free((void *)suspect->shape.context);
+    }
+    free(suspects->items);
+    *suspects = (struct suspects){0};
+}

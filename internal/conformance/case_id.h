@@ -1,0 +1,38 @@
+/* Case ids, `<file's base name>::<case name>`.
+ *
+ * An id is always inert text on one line with no blank at either end, so it can be listed, matched
+ * and kept in a baseline as it is. Other bytes are spelled `\xHH`. */
+#ifndef CONFORMANCE_CASE_ID_H
+#define CONFORMANCE_CASE_ID_H
+
+#include "base/buf.h"
+
+/* A case, as its reader knows it. */
+struct case_ref {
+    struct str name;      /* Empty where the line number is the name. */
+    struct str operation; /* Empty where there is none, or it could not be read. */
+    uint64_t line;
+    uint64_t repeat; /* Set by selection: 2 for the second of one name in a file. */
+};
+
+/* Appends "add.decTest::". */
+void case_id_add_prefix(struct buf *id, const char *base_name);
+
+/* Appends "addx001", "17" or "addx001~2". */
+void case_id_add_name(struct buf *id, const struct case_ref *ref);
+
+/* The names seen in one file. Valid when zeroed. It keeps 16 bytes a slot for names of the format's
+ * own, and nothing for line numbers, which come in order. */
+struct name_census {
+    struct name_count {
+        uint64_t hash, count;
+    } * slots;
+    size_t used, capacity;
+    uint64_t last_line, on_last_line;
+};
+
+/* Sets ref->repeat so that the case's id is unique in its file. */
+void name_census_add(struct name_census *census, struct case_ref *ref);
+void name_census_release(struct name_census *census);
+
+#endif

@@ -1,0 +1,151 @@
+/* A run from its command line to its exit code: files, selection, baseline, tally and reports.
+ * It knows no format and no subject. The order of calls:
+ *
+ *     session_open
+ *     session_start
+ *     for each file from session_next_file:
+ *         session_select for each of its cases, then session_file_read
+ *         session_file_start
+ *         session_record for each selected case, in the order of the report
+ *         session_file_finish
+ *     session_end_files, if crash_attribution events are to follow
+ *     session_close
+ *
+ * Several files may be open at once. But they are selected from one after another, and between a
+ * file's first session_record and its session_file_finish no other file records anything. Every
+ * file that was handed out must be finished, and every selected case recorded, if only as not run.
+ *
+ * Nothing here returns an error. Trouble is reported at once, goes into the exit code, and may make
+ * session_stopped true; the runner then winds up as soon as it can. */
+#ifndef CONFORMANCE_SESSION_H
+#define CONFORMANCE_SESSION_H
+
+#include "conformance/baseline.h"
+#include "conformance/case_id.h"
+#include "conformance/settings.h"
+#include "report/event.h"
+
+struct session;
+
+struct session_file {
+    const char *path;      /* As it can be opened; "-" is standard input. */
+    const char *base_name; /* As in ids. */
+    char *shown_path;      /* As in events. */
+    struct tally tally;
+
+    /* Private. */
+    char *id_prefix;
+    struct baseline_part baseline;
+    struct name_census names;
+    uint64_t deselected, in_other_shards;
+    bool was_read;
+};
+
+/* Parses the command line, acquires the signals, finds the files and opens the reports. Returns
+ * NULL when that is already the whole run, as for --help or a missing path, and sets `*exit_code`.
+ * `config` is the target of the backend's options. */
+struct session *session_open(const struct backend *backend, void *config, int argc, char **argv,
+                             int *exit_code);
+
+/* Finishes the reports, gives the signals back, frees the session, and returns the exit code. */
+int session_close(struct session *session);
+
+const struct settings *session_settings(const struct session *session);
+
+/* Takes what else the shards of one run must agree on, such as the files' contents. */
+struct digest *session_digest(struct session *session);
+
+/* All files found so far, those of other shards included. */
+const struct strvec *session_paths(const struct session *session);
+
+/* Sends the first event. `seed` is NULL unless the order of execution is shuffled. Errors may come
+ * before it, in which case the toolchain is reported as unknown. */
+void session_start(struct session *session, const char *toolchain, const uint64_t *seed);
+
+/* ---- Files ---- */
+
+/* NULL after the last one, and once the session has stopped. */
+struct session_file *session_next_file(struct session *session);
+
+/* Adds a file that another one includes to the end of the run, unless it is in the run already. */
+void session_include(struct session *session, const char *path);
+
+/* Says that all cases of the file have been through session_select. Without this, as after a
+ * fault, no baseline entry of the file is called stale. */
+void session_file_read(struct session_file *file);
+
+void session_file_start(struct session *session, const struct session_file *file);
+
+/* Sends file_finished and frees `file`. The path and the counts of `details` are filled here, and
+ * so is its outcome unless the caller has set one other than `pass`. */
+void session_file_finish(struct session *session, struct session_file *file,
+                         struct file_finished *details);
+
+/* Reports the files that were excluded or never reached, and the totals. */
+void session_end_files(struct session *session);
+
+/* ---- Cases ---- */
+
+enum selection {
+    SELECTION_NO,   /* Filtered out, or another shard's. */
+    SELECTION_YES,  /* Under --list it has been printed, and is recorded only if malformed. */
+    SELECTION_SKIP, /* Selected, but the baseline says to record it as skipped. */
+};
+
+enum selection session_select(struct session *session, struct session_file *file,
+                              struct case_ref *ref);
+
+/* The cases `first`, `first + step` and so on, of a run of cases. */
+struct stride {
+    uint64_t first, step;
+};
+
+/* Selects among `count` cases of one operation at once, each alone on its line and named by it.
+ * Does nothing and returns false if selection needs their ids. */
+bool session_select_run(struct session *session, struct session_file *file, struct str operation,
+                        uint64_t count, struct stride *selected);
+
+/* Applies the baseline, counts the case and reports it. The caller fills `row` with how the case
+ * ended, and with a failure unless it passed; what `ref` and `file` tell is filled here, and so is
+ * a missing `repro_argv`. Returns the disposition that was counted. */
+enum disposition session_record(struct session *session, struct session_file *file,
+                                const struct case_ref *ref, const struct test_reported *row);
+
+/* Whether passes of this file can go to session_record_passes, with no row each. */
+bool session_counts_passes(const struct session *session, const struct session_file *file);
+void session_record_passes(struct session *session, struct session_file *file, struct str operation,
+                           uint64_t count);
+
+/* The id of a case; it lasts until the next call into the session. */
+struct str session_case_id(struct session *session, const struct session_file *file,
+                           const struct case_ref *ref);
+
+/* Appends the start of every rerun command: the program, the backend and the options it needs. */
+void session_add_rerun_words(const struct session *session, struct strvec *argv);
+
+/* ---- Everything else that happens ---- */
+
+/* For the events that only a runner can make: attempts, builds, attributions. */
+void session_emit(struct session *session, const struct event *event);
+
+/* Call it whenever there is a wait. It draws the progress and flushes the reports, now and then. */
+void session_tick(struct session *session);
+
+void session_count_builds(struct session *session, uint64_t built_files, uint64_t cached_files);
+
+void session_warn(struct session *session, const char *kind, const char *pattern,
+                  const char *format, ...) PRINTF_LIKE(4);
+
+/* Makes the exit code at least `code`. `error` says why; it is NULL if another event has. */
+void session_fail(struct session *session, enum exit_code code, const struct run_error *error);
+
+/* The same, and stops the run. `message` may be NULL too. */
+void session_abort(struct session *session, enum exit_code code, const char *message);
+
+/* After an abort, an interrupt, a lost report or too many failures. */
+bool session_stopped(const struct session *session);
+
+/* Too many failures: even the answers that are in by now should be recorded as not run. */
+bool session_at_failure_limit(const struct session *session);
+
+#endif

@@ -1,0 +1,184 @@
+/* A session's cases: which of them are selected, and what each counts as. */
+#include <stdlib.h>
+
+#include "conformance/session_state.h"
+
+/* A subject that is this broken has told us enough, unless --max-failures says otherwise. */
+enum {
+    CRASHES_MAX = 100,
+    TIMEOUTS_MAX = 10
+};
+
+struct str session_case_id(struct session *session, const struct session_file *file,
+                           const struct case_ref *ref)
+{
+    buf_clear(&session->id);
+    buf_add_text(&session->id, file->id_prefix);
+    case_id_add_name(&session->id, ref);
+    buf_text(&session->id);
+    return buf_str(&session->id);
+}
+
+static bool shards_cases(const struct settings *s)
+{
+    return s->shard.count > 1 && !s->backend->shards_by_file;
+}
+
+static bool selection_needs_ids(const struct settings *s, const struct session_file *file)
+{
+    return s->filter.needs_ids || s->list || file->baseline.count ||
+           (s->shard_by_hash && shards_cases(s));
+}
+
+static void deselect(struct session *session, struct session_file *file, uint64_t count)
+{
+    file->deselected += count;
+    session->deselected += count;
+}
+
+enum selection session_select(struct session *session, struct session_file *file,
+                              struct case_ref *ref)
+{
+    struct settings *s = &session->settings;
+
+    name_census_add(&file->names, ref);
+    struct str id = selection_needs_ids(s, file) ? session_case_id(session, file, ref) : STR("");
+    struct baseline_entry *entry = baseline_find(file->baseline, id);
+
+    if (entry)
+        entry->names_a_case = true;
+    if (s->filter.count && !filter_takes(&s->filter, id.data,
+                                         str_after(id, strlen(file->id_prefix)), ref->operation)) {
+        deselect(session, file, 1);
+        return SELECTION_NO;
+    }
+    uint64_t ordinal = session->total_cases++;
+    if (shards_cases(s) && !shard_owns(&s->shard, s->shard_by_hash ? digest_hash(id) : ordinal)) {
+        file->in_other_shards++;
+        return SELECTION_NO;
+    }
+    if (s->list) {
+        buf_add_str(&session->listing.pending, id);
+        buf_add_char(&session->listing.pending, '\n');
+        output_flush_if_full(&session->listing);
+        return SELECTION_YES;
+    }
+    return entry && entry->verb == BASELINE_SKIP ? SELECTION_SKIP : SELECTION_YES;
+}
+
+bool session_select_run(struct session *session, struct session_file *file, struct str operation,
+                        uint64_t count, struct stride *selected)
+{
+    struct settings *s = &session->settings;
+    uint64_t step = shards_cases(s) ? s->shard.count : 1;
+
+    if (selection_needs_ids(s, file))
+        return false;
+    if (!filter_takes(&s->filter, "", STR(""), operation)) {
+        deselect(session, file, count);
+        *selected = (struct stride){count, 1};
+        return true;
+    }
+    *selected = (struct stride){(s->shard.index + step - session->total_cases % step) % step, step};
+    session->total_cases += count;
+    file->in_other_shards += count;
+    if (selected->first < count)
+        file->in_other_shards -= (count - selected->first + step - 1) / step;
+    return true;
+}
+
+void session_add_rerun_words(const struct session *session, struct strvec *argv)
+{
+    strvec_push(argv, session->settings.program);
+    strvec_push(argv, session->settings.backend->name);
+    strvec_extend(argv, &session->settings.parsed.rerun_words);
+}
+
+static void add_rerun_command(const struct session *session, const struct session_file *file,
+                              struct str id, struct strvec *argv)
+{
+    struct buf glob = {0};
+
+    for (size_t i = 0; i < id.size; i++) {
+        if (strchr("*?[\\", id.data[i]) || (i == 0 && id.data[i] == '-'))
+            buf_add_char(&glob, '\\');
+        buf_add_char(&glob, id.data[i]);
+    }
+    session_add_rerun_words(session, argv);
+    strvec_push(argv, "--filter");
+    strvec_push(argv, buf_text(&glob));
+    strvec_pushf(argv, "%s%s", file->path[0] == '-' && file->path[1] ? "./" : "", file->path);
+    buf_release(&glob);
+}
+
+static void check_failure_limit(struct session *session)
+{
+    const struct tally *tally = &session->ledger.tally;
+    uint64_t limit = session->settings.max_failures;
+
+    if (limit == SETTING_UNSET)
+        session->at_failure_limit =
+            tally->of[CASE_CRASHED] >= CRASHES_MAX || tally->of[CASE_TIMED_OUT] >= TIMEOUTS_MAX;
+    else
+        session->at_failure_limit = limit && tally_failures(tally) >= limit;
+}
+
+enum disposition session_record(struct session *session, struct session_file *file,
+                                const struct case_ref *ref, const struct test_reported *row)
+{
+    struct failure unexpected_pass;
+    struct test_reported shown = *row;
+    struct strvec rerun = {0};
+
+    shown.id = session_case_id(session, file, ref);
+    shown.name = str_after(shown.id, strlen(file->id_prefix));
+    shown.path = file->shown_path;
+    shown.operation = ref->operation;
+    shown.line = ref->line;
+
+    struct baseline_entry *entry = baseline_find(file->baseline, shown.id);
+    shown.disposition = session->settings.update_baseline
+                            ? baseline_revise(&session->baseline, entry, shown.id, row->disposition)
+                            : baseline_apply(entry, row->disposition);
+    shown.flaky = row->flaky && shown.disposition == CASE_PASSED;
+    if (shown.disposition == CASE_UNEXPECTED_PASS) {
+        unexpected_pass = (struct failure){
+            .kind = "unexpected_pass",
+            .message = STR("it passes now; take it out of the baseline"),
+        };
+        shown.failure = &unexpected_pass;
+    }
+
+    tally_add(&file->tally, shown.disposition, shown.flaky, 1);
+    ledger_count(&session->ledger, ref->operation, shown.disposition, shown.flaky, 1);
+    if (disposition_is_failure(shown.disposition)) {
+        ledger_note_failed_id(&session->ledger, shown.id.data);
+        check_failure_limit(session);
+    }
+    /* Only the event stream shows how to rerun a case that was set aside. */
+    if (shown.failure && !shown.repro_argv &&
+        (session->settings.events_path ||
+         disposition_outcome(shown.disposition, false) != OUTCOME_SKIP)) {
+        add_rerun_command(session, file, shown.id, &rerun);
+        shown.repro_argv = &rerun;
+    }
+    session_emit(session, &(struct event){EVENT_TEST_REPORTED, .test_reported = &shown});
+    if (shown.flaky)
+        session_warn(session, "flaky", shown.id.data, "%s passed only on a retry", shown.id.data);
+    strvec_release(&rerun);
+    return shown.disposition;
+}
+
+bool session_counts_passes(const struct session *session, const struct session_file *file)
+{
+    return !file->baseline.count && !reports_want_passes(&session->reports);
+}
+
+void session_record_passes(struct session *session, struct session_file *file, struct str operation,
+                           uint64_t count)
+{
+    if (count) {
+        tally_add(&file->tally, CASE_PASSED, false, count);
+        ledger_count(&session->ledger, operation, CASE_PASSED, false, count);
+    }
+}

@@ -1,0 +1,42 @@
+/* The inside of a session, shared by the session_*.c files alone. */
+#ifndef CONFORMANCE_SESSION_STATE_H
+#define CONFORMANCE_SESSION_STATE_H
+
+#include "conformance/ledger.h"
+#include "conformance/reports.h"
+#include "conformance/roster.h"
+#include "conformance/session.h"
+
+struct session {
+    struct settings settings;
+    struct roster roster;
+    struct baseline baseline;
+    struct ledger ledger;
+    struct reports reports;
+    struct digest *digest;
+    struct output listing;
+    char *root, *toolchain;
+
+    size_t next_file;
+    uint64_t total_cases, deselected;
+    uint64_t files[OUTCOME_COUNT], files_done, built_files, cached_files;
+    int64_t started_us, ticked_us;
+
+    enum exit_code exit_code;
+    bool started, files_ended;
+    bool aborted, at_failure_limit;
+    bool cut_short; /* Something that should have run did not. */
+
+    struct buf id;
+};
+
+/* Without finishing the reports. */
+void session_free(struct session *session);
+
+/* Sends the warnings that the roster has gathered. */
+void session_relay_warnings(struct session *session);
+
+/* Whether file `index` of the roster is this shard's. */
+bool session_owns_file(struct session *session, size_t index);
+
+#endif

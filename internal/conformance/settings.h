@@ -1,0 +1,61 @@
+/* A runner's command line, parsed and checked. */
+#ifndef CONFORMANCE_SETTINGS_H
+#define CONFORMANCE_SETTINGS_H
+
+#include "conformance/backend.h"
+#include "conformance/filter.h"
+
+#define SETTING_UNSET UINT64_MAX
+
+enum color_choice {
+    COLOR_AUTO,
+    COLOR_ALWAYS,
+    COLOR_NEVER
+};
+
+/* Strings point into argv. */
+struct settings {
+    const struct backend *backend;
+    const char *program;
+    struct parsed_options parsed; /* Its operands are the paths. */
+    bool help, version, list, list_subjects;
+
+    /* Reports. */
+    bool json, omit_passes, annotations, quiet, verbose;
+    const char *events_path, *junit_path, *config_file;
+    enum color_choice color;
+
+    /* Selection. */
+    struct filter filter;
+    struct strvec excludes;
+    const char *suffix;
+    struct shard_spec shard;
+    bool shard_by_hash;
+
+    /* Verdicts. */
+    const char *subject, *subject_command, *compare;
+    struct strictness strictness;
+    const char *baseline_path;
+    bool update_baseline, strict_supported;
+    uint64_t min_passed, expect_cases;
+
+    /* Supervision. */
+    int64_t timeout_us, startup_timeout_us;
+    uint64_t jobs, retries, max_failures;
+
+    /* The backend's own, for its `prepare` hook. They must outlive the session. */
+    const char *stdin_name; /* The base name in the ids of standard input. */
+    const char *stdin_text; /* Read in place of standard input. */
+    bool any_suffix_if_named;
+};
+
+/* The caller owes settings_release either way. */
+int settings_parse(struct settings *settings, const struct backend *backend, void *config, int argc,
+                   char **argv, struct err *err);
+void settings_release(struct settings *settings);
+
+void settings_describe(const struct backend *backend, struct buf *help);
+
+const char *flag_level_name(enum flag_level level);
+
+#endif
