@@ -1,0 +1,178 @@
+# Targets: all (the default), test, lint, format, fuzz, benchmark, demo, install, clean.
+# CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are yours; so are BUILD, PREFIX and DESTDIR.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+# The tests need Debian's python3-* packages, which only the system's interpreter sees.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+.DELETE_ON_ERROR:
+.SUFFIXES:
+.PHONY: all test test-programs lint format fuzz benchmark demo install clean
+
+all:
+
+# ---- Flags ----
+
+hash := \#
+have_package = $(shell $(PKG_CONFIG) --exists $(1) && echo yes)
+have_header = $(shell echo '$(hash)include <$(1)>' | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 && echo yes)
+# Another project's headers are system headers: its warnings are not ours.
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+package_libs = $(shell $(PKG_CONFIG) --libs $(1))
+
+PACKAGES := libxxhash yaml-0.1
+LIBS := $(call package_libs,$(PACKAGES))
+XXH_DISPATCH := $(shell echo 'char XXH3_128bits_update_dispatch(void); \
+	int main(void) { return XXH3_128bits_update_dispatch(); }' | \
+	$(CC) -x c - -o /dev/null $(LDFLAGS) $(LIBS) 2>/dev/null && echo -DHAVE_XXH_DISPATCH)
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+	-Wno-missing-field-initializers
+ALL_CPPFLAGS := -D_GNU_SOURCE -Iinternal -Irunners -Irunners/include $(XXH_DISPATCH) \
+	$(call package_cflags,$(PACKAGES)) $(CPPFLAGS)
+ALL_CFLAGS := -std=c11 $(WARNINGS) $(CFLAGS)
+
+# ---- The program, and the worker that loads plugins for it ----
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+WORKER_MAIN := internal/subject/worker_main.c
+SOURCES := $(filter-out cli/main.c $(WORKER_MAIN),$(wildcard internal/*/*.c runners/*/*.c cli/*.c))
+ARCHIVE := $(BUILD)/libconform.a
+LIBDIR := $(BUILD)/lib/conform
+
+all: $(BUILD)/conform $(LIBDIR)/worker
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+# Appended to, not replaced by name: modules in two folders may share one.
+$(ARCHIVE): $(call objects,$(SOURCES))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/conform: $(call objects,cli/main.c) $(ARCHIVE)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+
+# Nothing but libc, or it would shadow a plugin's own copy of a library.
+$(LIBDIR)/worker: $(call objects,$(WORKER_MAIN)) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -ldl
+
+# ---- Bundled subjects ----
+# Each is built if its library is there, from runners/BACKEND/subjects/NAME.c or the folder NAME,
+# and sees only the public headers.
+
+# $(call subject,BACKEND,NAME,CFLAGS,LIBS)
+define subject
+SUBJECTS += $(LIBDIR)/$(1)/$(2).so
+SUBJECT_SOURCES += $(wildcard runners/$(1)/subjects/$(2).c runners/$(1)/subjects/$(2)/*.c)
+SUBJECT_CPPFLAGS += $(filter-out -f% -m%,$(3))
+$(LIBDIR)/$(1)/$(2).so: $(wildcard runners/$(1)/subjects/$(2).c runners/$(1)/subjects/$(2)/*.[ch] \
+		runners/$(1)/subjects/*.h) runners/include/conform/plugin.h Makefile
+	@mkdir -p $$(@D)
+	$$(CC) -D_GNU_SOURCE -Irunners/include $$(CPPFLAGS) $$(ALL_CFLAGS) $(3) -shared -fPIC \
+		-fvisibility=hidden $$(LDFLAGS) -o $$@ $$(filter %.c,$$^) $(4)
+endef
+
+# $(call package_subject,BACKEND,NAME,PACKAGE). A library in a folder of its own is found there.
+comma := ,
+package_subject = $(if $(call have_package,$(3)),$(eval $(call subject,$(1),$(2),\
+	$(call package_cflags,$(3)),$(call package_libs,$(3)) \
+	$(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(filter -L%,$(call package_libs,$(3)))))))
+
+$(call package_subject,gda,decnumber,libdecnumber)
+$(call package_subject,gda,mpdecimal,libmpdec)
+
+all: $(SUBJECTS)
+
+# ---- Tests ----
+# tests/unit/test_*.c are cmocka programs. tests/subjects/plugin_*.c are plugins, and program_*.c
+# there programs, for the tests in Python to run conform against.
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
+TEST_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/subjects/plugin_*.c))
+TEST_SUBJECTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/subjects/program_*.c))
+BENCHMARK_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tools/benchmarks/*.c))
+PYTEST_FLAGS ?= -n auto
+
+$(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/unit/%.c $(UNIT_SUPPORT)) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(call package_libs,cmocka) $(LIBS) -lm $(LDLIBS)
+
+$(TEST_PLUGINS): $(BUILD)/%.so: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -shared -fPIC $(LDFLAGS) -o $@ $< -lm
+
+$(TEST_SUBJECTS) $(BENCHMARK_PROGRAMS): $(BUILD)/%: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP $(LDFLAGS) -o $@ $< -lm
+
+test-programs: all $(UNIT_TESTS) $(TEST_PLUGINS) $(TEST_SUBJECTS) $(BENCHMARK_PROGRAMS)
+
+test: test-programs
+	@for test in $(UNIT_TESTS); do echo "$$test"; $$test || exit 1; done
+	CONFORM_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS) tests
+
+benchmark: all $(TEST_PLUGINS) $(TEST_SUBJECTS) $(BENCHMARK_PROGRAMS)
+	$(PYTHON) tools/benchmark.py --build $(BUILD) $(GROUPS)
+
+# ---- Fuzzing ----
+# Runs tests/fuzz/fuzz_NAME.c for each NAME of FUZZ, seeded with the smoke corpus of the backend that
+# NAME starts with. What a target finds is left in $(BUILD)/fuzz.
+
+FUZZ ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 120
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+
+fuzz:
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ:%=$(BUILD)/fuzz/fuzz_%)
+	for name in $(FUZZ); do mkdir -p $(BUILD)/fuzz/inputs-$$name && \
+		$(BUILD)/fuzz/fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=3 \
+		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/$$name- \
+		$(BUILD)/fuzz/inputs-$$name corpus/smoke/$${name%%_*} || exit 1; done
+
+$(FUZZ:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(call objects,tests/fuzz/%.c tests/fuzz/harness.c) $(ARCHIVE)
+	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+
+# ---- Linters ----
+
+LINTED_FOLDERS := cli corpus internal runners tests tools
+C_FILES = $(shell find $(LINTED_FOLDERS) -name '*.[ch]')
+PYTHON_SOURCES = $(shell find runners tools -name '*.py')
+# A subject whose library is missing cannot be parsed.
+TIDY_FILES ?= $(filter-out $(shell find runners -path '*/subjects/*'),$(filter %.c,$(C_FILES))) \
+	$(SUBJECT_SOURCES)
+
+lint:
+	@clang-format --dry-run --Werror $(C_FILES)
+	ruff check $(LINTED_FOLDERS)
+	ruff format --check $(LINTED_FOLDERS)
+	mypy $(PYTHON_SOURCES)
+	@printf '%s\n' $(TIDY_FILES) | xargs -P "$$(nproc)" -I{} \
+		clang-tidy --quiet {} -- -std=c11 $(WARNINGS) -fno-caret-diagnostics $(ALL_CPPFLAGS) $(SUBJECT_CPPFLAGS)
+
+format:
+	@clang-format -i $(C_FILES)
+	ruff format $(LINTED_FOLDERS)
+
+# ---- Demonstration and installation ----
+
+demo: all
+	$(BUILD)/conform gda corpus/smoke/gda
+
+install: all
+	install -D -m 755 $(BUILD)/conform $(DESTDIR)$(PREFIX)/bin/conform
+	for file in $(patsubst $(BUILD)/%,%,$(LIBDIR)/worker $(SUBJECTS)); do \
+		install -D -m 755 $(BUILD)/$$file $(DESTDIR)$(PREFIX)/$$file || exit 1; done
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/include/conform runners/include/conform/*.h
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj $(BUILD)/tests $(BUILD)/tools -name '*.d' 2>/dev/null)

@@ -1,0 +1,99 @@
+#include "dispatch.h"
+
+#include <stdlib.h>
+
+#include "backends.h"
+#include "base/mem.h"
+#include "report/event.h"
+#include "runner_cli/common_options.h"
+#include "runner_cli/diagnostic.h"
+
+struct invocation {
+    const char *backend;
+    char **argv; /* The program's name and all that was not consumed. */
+    int argc;
+    bool help, version;
+};
+
+static int parse(int argc, char **argv, struct invocation *call, struct err *err)
+{
+    struct arguments args = {.items = argv, .count = (size_t)argc, .next = 1};
+    bool literal = false;
+
+    call->argv[call->argc++] = argv[0];
+    if (argc > 1 && backend_find(argv[1]))
+        call->backend = argv[args.next++];
+    while (args.next < args.count) {
+        const char *name = NULL;
+        struct str next = str_of(argv[args.next]);
+
+        literal = literal || str_is(next, "--");
+        int rc = literal ? 0 : arguments_match(&args, "backend", &name, err);
+        if (rc < 0)
+            return -1;
+        if (rc > 0 && call->backend)
+            return err_set(err, "the backend may be named only once");
+        if (rc > 0) {
+            call->backend = name;
+            continue;
+        }
+        call->help = call->help || (!literal && (str_is(next, "--help") || str_is(next, "-h")));
+        call->version = call->version || (!literal && str_is(next, "--version"));
+        call->argv[call->argc++] = argv[args.next++];
+    }
+    return 0;
+}
+
+static void describe(struct buf *help)
+{
+    buf_add_text(help, "usage: conform BACKEND [OPTION]... PATH...\n"
+                       "       conform --backend BACKEND [OPTION]... PATH...\n\n"
+                       "Runs a library or a program against a standard corpus, and gives a verdict "
+                       "for\nevery case.\n\nBackends:\n");
+    for (const struct backend_entry *entry = backends; entry->name; entry++)
+        buf_printf(help, "  %-10s %s\n", entry->name, entry->help);
+    buf_add_text(help, "\n`conform BACKEND --help` lists the options.\n");
+}
+
+static int run_without_backend(const struct invocation *call)
+{
+    const char *first = call->argc > 1 && call->argv[1][0] != '-' ? call->argv[1] : NULL;
+    const char *unknown = call->backend ? call->backend : first;
+    struct buf text = {0};
+    int exit_code = EXIT_NO_VERDICT;
+
+    if (!unknown && (call->help || call->version)) {
+        if (call->help)
+            describe(&text);
+        else
+            buf_add_text(&text, "conform " CONFORM_VERSION "\n");
+        exit_code = print_information(buf_str(&text));
+    } else {
+        for (const struct backend_entry *entry = backends; entry->name; entry++)
+            buf_printf(&text, "%s%s", entry == backends ? "" : ", ", entry->name);
+        if (unknown)
+            print_diagnostic("there is no backend \"%s\"; choose from %s", unknown,
+                             buf_text(&text));
+        else
+            print_diagnostic("name a backend first (%s), or try --help", buf_text(&text));
+    }
+    buf_release(&text);
+    return exit_code;
+}
+
+int dispatch(int argc, char **argv)
+{
+    struct invocation call = {.argv = mem_new((size_t)argc + 2, sizeof *call.argv)};
+    const struct backend_entry *backend;
+    int exit_code = EXIT_NO_VERDICT;
+    struct err err;
+
+    if (parse(argc, argv, &call, &err) < 0)
+        print_diagnostic("%s", err.text);
+    else if (call.backend && (backend = backend_find(call.backend)) != NULL)
+        exit_code = backend->run(call.argc, call.argv);
+    else
+        exit_code = run_without_backend(&call);
+    free(call.argv);
+    return exit_code;
+}

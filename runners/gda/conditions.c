@@ -1,0 +1,90 @@
+#include "gda/conditions.h"
+
+static const char *const names[GDA_STANDARD_CONDITIONS] = {
+    "Clamped",
+    "Conversion_syntax",
+    "Division_by_zero",
+    "Division_impossible",
+    "Division_undefined",
+    "Inexact",
+    "Insufficient_storage",
+    "Invalid_context",
+    "Invalid_operation",
+    "Lost_digits",
+    "Overflow",
+    "Rounded",
+    "Subnormal",
+    "Underflow",
+};
+
+static bool same_name(struct str a, struct str b)
+{
+    for (size_t i = 0, j = 0;; i++, j++) {
+        while (i < a.size && a.data[i] == '_')
+            i++;
+        while (j < b.size && b.data[j] == '_')
+            j++;
+        if (i == a.size || j == b.size)
+            return i == a.size && j == b.size;
+        if (ascii_lower(a.data[i]) != ascii_lower(b.data[j]))
+            return false;
+    }
+}
+
+uint32_t gda_condition_bit(struct str name, struct str added)
+{
+    uint32_t bit = 1;
+
+    for (size_t i = 0; i < GDA_STANDARD_CONDITIONS; i++, bit <<= 1)
+        if (name.size && ascii_lower(name.data[0]) == ascii_lower(names[i][0]) &&
+            same_name(name, str_of(names[i])))
+            return bit;
+    for (struct str word; str_next_word(&added, &word); bit <<= 1)
+        if (same_name(name, word))
+            return bit;
+    return 0;
+}
+
+bool gda_condition_starts_with(struct str start)
+{
+    for (size_t i = 0; i < GDA_STANDARD_CONDITIONS; i++)
+        if (str_equal_nocase(start, str_head(str_of(names[i]), start.size)))
+            return true;
+    return false;
+}
+
+uint32_t gda_conditions_at(uint32_t conditions, enum flag_level level)
+{
+    /* The conditions that the specification maps to the signal invalid-operation. */
+    const uint32_t invalid = GDA_CONVERSION_SYNTAX | GDA_DIVISION_IMPOSSIBLE |
+                             GDA_DIVISION_UNDEFINED | GDA_INSUFFICIENT_STORAGE |
+                             GDA_INVALID_CONTEXT | GDA_INVALID_OPERATION;
+    uint32_t folded = (conditions & ~invalid) | (conditions & invalid ? GDA_INVALID_OPERATION : 0);
+
+    switch (level) {
+    case FLAGS_ALL:
+        return conditions;
+    case FLAGS_FOLDED:
+        return folded;
+    case FLAGS_IEEE:
+        return folded & (GDA_DIVISION_BY_ZERO | GDA_INEXACT | GDA_INVALID_OPERATION | GDA_OVERFLOW |
+                         GDA_UNDERFLOW);
+    case FLAGS_NONE:
+        break;
+    }
+    return 0;
+}
+
+void gda_conditions_describe(uint32_t conditions, struct str added, struct buf *out)
+{
+    for (size_t i = 0; conditions; i++, conditions >>= 1) {
+        struct str name = {0};
+
+        if (i < GDA_STANDARD_CONDITIONS)
+            name = str_of(names[i]);
+        else
+            str_next_word(&added, &name);
+        if (conditions & 1)
+            buf_printf(out, " %.*s", STR_ARGS(name));
+    }
+}

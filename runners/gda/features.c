@@ -1,0 +1,102 @@
+#include "gda/features.h"
+
+#include "gda/conditions.h"
+
+static const char needs_limits[] =
+    "needs exponent limits, and the subject declares no-exponent-limits";
+
+void gda_features_init(struct gda_features *features, const struct feed *feed)
+{
+    *features = (struct gda_features){
+        .encodings = feed_has_feature(feed, "encodings"),
+        .null = feed_has_feature(feed, "null"),
+        .subset = feed_has_feature(feed, "subset"),
+        .no_specials = feed_has_feature(feed, "no-specials"),
+        .no_negative_zero = feed_has_feature(feed, "no-negative-zero"),
+        .no_exponent_limits = feed_has_feature(feed, "no-exponent-limits"),
+    };
+}
+
+void gda_features_release(struct gda_features *features)
+{
+    gda_number_release(&features->scratch);
+}
+
+static const char *lacks_form(const struct gda_features *features, const struct gda_token *token)
+{
+    struct str number;
+
+    if (!token->text.size || !memchr(token->text.data, '#', token->text.size))
+        return NULL;
+    if (!features->null && !token->quoted && token->text.size == 1)
+        return "has a null operand (#), and the subject does not declare null";
+    if (!features->encodings &&
+        (gda_encoding_width(token->text) || gda_stored_width(token->text, &number)))
+        return "has an encoded number, and the subject does not declare encodings";
+    return NULL;
+}
+
+/* Most cases that meet a limit say so in their conditions. These are the ones that do not. */
+static bool meets_limit_silently(const struct gda_case *asked, const struct gda_number *number,
+                                 bool is_operand)
+{
+    const struct gda_context *context = asked->context;
+    int64_t adjusted = gda_number_adjusted(number), argument = 0;
+    bool at_edge = adjusted <= context->min_exponent || adjusted >= context->max_exponent;
+
+    if (str_starts_with(asked->operation, "next"))
+        return number->kind == GDA_FINITE && at_edge;
+    if (!is_operand || !(asked->conditions & GDA_INVALID_OPERATION) || number->kind != GDA_FINITE)
+        return false;
+    if (str_is(asked->operation, "quantize"))
+        return at_edge;
+    return (str_is(asked->operation, "rescale") || str_is(asked->operation, "scaleb")) &&
+           str_to_i64(asked->operands[asked->operand_count - 1].text, &argument) &&
+           (at_edge || argument < context->min_exponent || argument > context->max_exponent);
+}
+
+static const char *lacks_number(struct gda_features *features, const struct gda_case *asked,
+                                const struct gda_token *token)
+{
+    struct gda_number *number = &features->scratch;
+    bool is_operand = token != asked->result;
+    struct str text;
+
+    if (!gda_stored_width(token->text, &text))
+        text = token->text;
+    /* The NaN of a syntax error needs no NaN: the subject can answer `reject`. */
+    if (!gda_number_parse(number, text) ||
+        (!is_operand && asked->conditions == GDA_CONVERSION_SYNTAX))
+        return NULL;
+    if (features->no_specials && number->kind != GDA_FINITE)
+        return "has an infinity or a NaN, and the subject declares no-specials";
+    if (features->no_negative_zero && gda_number_is_zero(number) && number->negative)
+        return "has a negative zero, and the subject declares no-negative-zero";
+    if (features->no_exponent_limits && meets_limit_silently(asked, number, is_operand))
+        return needs_limits;
+    return NULL;
+}
+
+const char *gda_features_lacking(struct gda_features *features, const struct gda_case *asked)
+{
+    const uint32_t of_limits =
+        GDA_CLAMPED | GDA_INVALID_CONTEXT | GDA_OVERFLOW | GDA_SUBNORMAL | GDA_UNDERFLOW;
+    bool is_partial =
+        features->no_specials || features->no_negative_zero || features->no_exponent_limits;
+    const char *reason = NULL;
+
+    if (asked->context->subset && !features->subset)
+        return "is subset arithmetic (extended: 0), and the subject does not declare subset";
+    for (size_t i = 0; !reason && i <= asked->operand_count; i++) {
+        const struct gda_token *token =
+            i < asked->operand_count ? &asked->operands[i] : asked->result;
+
+        reason = lacks_form(features, token);
+        if (!reason && is_partial)
+            reason = lacks_number(features, asked, token);
+    }
+    if (!reason && features->no_exponent_limits &&
+        ((asked->conditions & of_limits) || str_ends_with(asked->result->text, "Subnormal")))
+        return needs_limits;
+    return reason;
+}

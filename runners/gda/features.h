@@ -1,0 +1,31 @@
+/* Which cases a subject can be asked, going by the features that it declared. */
+#ifndef GDA_FEATURES_H
+#define GDA_FEATURES_H
+
+#include "conformance/feed.h"
+#include "gda/context.h"
+#include "gda/number.h"
+#include "gda/tokens.h"
+
+struct gda_features {
+    bool encodings, null, subset;
+    bool no_specials, no_negative_zero, no_exponent_limits;
+    struct gda_number scratch;
+};
+
+/* A well-formed case. */
+struct gda_case {
+    struct str operation; /* In lower case. */
+    const struct gda_token *operands, *result;
+    size_t operand_count;
+    uint32_t conditions;
+    const struct gda_context *context;
+};
+
+void gda_features_init(struct gda_features *features, const struct feed *feed);
+void gda_features_release(struct gda_features *features);
+
+/* Why the case is unsupported, or NULL. */
+const char *gda_features_lacking(struct gda_features *features, const struct gda_case *asked);
+
+#endif

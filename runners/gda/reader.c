@@ -1,0 +1,250 @@
+#include "gda/reader.h"
+
+#include "gda/conditions.h"
+#include "gda/features.h"
+#include "gda/include.h"
+#include "gda/judge.h"
+
+struct reader {
+    struct feed *feed;
+    struct input *in;
+    struct gda_tokens tokens;
+    struct gda_context context;
+    struct gda_features features;
+    struct buf operation, added_conditions, scratch;
+};
+
+/* ---- Directives ---- */
+
+/* "keyword: value", however the blanks fall around the colon. */
+static bool split_directive(struct reader *reader, struct str *keyword, struct str *value)
+{
+    const struct gda_tokens *tokens = &reader->tokens;
+    struct buf *joined = &reader->scratch;
+
+    if (tokens->arrow < tokens->count)
+        return false;
+    buf_clear(joined);
+    for (size_t i = 0; i < tokens->count; i++)
+        buf_printf(joined, "%s%.*s", i ? " " : "", STR_ARGS(tokens->items[i].text));
+    *value = buf_str(joined);
+    bool has_colon = str_cut(value, ':', keyword);
+
+    *keyword = str_trim(*keyword);
+    *value = str_trim(*value);
+    return has_colon && keyword->size &&
+           str_equal(*keyword, str_head(tokens->items[0].text, keyword->size));
+}
+
+static int read_directive(struct reader *reader, struct str keyword, struct str value,
+                          struct err *err)
+{
+    const struct gda_tokens *tokens = &reader->tokens;
+    int rc = 0;
+
+    if (tokens->problem)
+        rc = err_set(err, "%s", tokens->problem);
+    else if (!str_equal_nocase(keyword, STR("dectest")))
+        rc = gda_context_set(&reader->context, keyword, value, err);
+    else if (value.size)
+        gda_include(reader->feed, value, reader->in->line);
+    else
+        rc = err_set(err, "dectest needs the name of a file");
+    if (rc < 0)
+        feed_fault_at(reader->feed, reader->in->line,
+                      tokens->problem ? tokens->problem_column
+                                      : tokens->items[tokens->count - 1].column);
+    return rc;
+}
+
+/* ---- Cases. A function that returns false has told the feed why. ---- */
+
+static bool refuse(struct reader *reader, size_t column, const char *problem)
+{
+    feed_malformed(reader->feed, column, "%s%s", problem,
+                   reader->in->unterminated ? "; the input ends here, so it may have been cut short"
+                                            : "");
+    return false;
+}
+
+static bool check_shape(struct reader *reader, struct str line)
+{
+    const struct gda_tokens *tokens = &reader->tokens;
+
+    if (tokens->problem)
+        return refuse(reader, tokens->problem_column, tokens->problem);
+    if (tokens->arrow == tokens->count)
+        return refuse(reader, line.size + 1,
+                      "expected \"->\": a case is \"id operation operands -> result conditions\"");
+    if (tokens->arrow < 2 || !tokens->items[0].text.size || !tokens->items[1].text.size)
+        return refuse(reader, tokens->items[tokens->arrow].column,
+                      "a case needs an id and an operation before \"->\"");
+    if (tokens->arrow + 1 == tokens->count)
+        return refuse(reader, line.size + 1, "a case needs a result after \"->\"");
+    return true;
+}
+
+static bool is_name(struct str word)
+{
+    for (size_t i = 0; i < word.size; i++) {
+        char c = ascii_lower(word.data[i]);
+
+        if (!(c >= 'a' && c <= 'z') && !(i > 0 && (c == '_' || ascii_is_digit(c))))
+            return false;
+    }
+    return word.size > 0;
+}
+
+static bool read_conditions(struct reader *reader, uint32_t *conditions)
+{
+    const struct gda_tokens *tokens = &reader->tokens;
+    struct buf *added = &reader->added_conditions;
+
+    buf_clear(added);
+    for (size_t i = tokens->arrow + 2, added_count = 0; i < tokens->count; i++) {
+        const struct gda_token *token = &tokens->items[i];
+        uint32_t bit = gda_condition_bit(token->text, buf_str(added));
+
+        if (!bit) {
+            /* At the very end of the input, an unknown name is more likely half of a known one. */
+            if (!is_name(token->text) || (reader->in->unterminated && i + 1 == tokens->count &&
+                                          gda_condition_starts_with(token->text)))
+                return refuse(reader, token->column, "expected the name of a condition");
+            if (added_count == GDA_ADDED_CONDITIONS_MAX)
+                return refuse(reader, token->column, "a case has at most 16 conditions of its own");
+            buf_printf(added, "%.*s ", STR_ARGS(token->text));
+            bit = UINT32_C(1) << (GDA_STANDARD_CONDITIONS + added_count++);
+        }
+        *conditions |= bit;
+    }
+    return true;
+}
+
+/* For `64#9E+384`, the answer to expect is that number as decimal64 holds it. */
+static bool store_result(struct reader *reader, const struct gda_token *token, struct str *result,
+                         const struct gda_width *width)
+{
+    struct gda_number *number = &reader->features.scratch;
+
+    if (!gda_number_parse(number, *result))
+        return refuse(reader, token->column, "expected a number after the #");
+    if (!gda_number_store(number, width)) {
+        feed_unsupported(reader->feed, "its expected result would have to be rounded to be stored");
+        return false;
+    }
+    buf_clear(&reader->scratch);
+    gda_number_format(number, &reader->scratch);
+    *result = buf_str(&reader->scratch);
+    return true;
+}
+
+static void ask(struct reader *reader, const struct gda_case *asked)
+{
+    const struct gda_token *token = asked->result;
+    struct str operands[GDA_TOKENS_MAX], result;
+    struct request request = {asked->operation, gda_context_text(&reader->context), operands,
+                              asked->operand_count};
+    const struct gda_width *encoded = gda_encoding_width(token->text);
+    const struct gda_width *stored = gda_stored_width(token->text, &result);
+
+    if (stored && !store_result(reader, token, &result, stored))
+        return;
+    struct gda_expected expected = {
+        .result = feed_keep(reader->feed, stored ? result : token->text),
+        .result_is_undefined = !token->quoted && str_is(token->text, "?"),
+        .conditions = asked->conditions,
+        .added_conditions = feed_keep(reader->feed, buf_str(&reader->added_conditions)),
+    };
+
+    if (expected.result_is_undefined &&
+        session_settings(feed_session(reader->feed))->strictness.flags == FLAGS_NONE) {
+        feed_unsupported(reader->feed,
+                         "its result is undefined (?), so --flags none leaves nothing to compare");
+        return;
+    }
+    if (encoded || stored) {
+        buf_clear(&reader->scratch);
+        buf_printf(&reader->scratch, "%.*s %s%d", STR_ARGS(request.context),
+                   encoded ? "result=dpd" : "store=", (encoded ? encoded : stored)->bits);
+        request.context = buf_str(&reader->scratch);
+    }
+    for (size_t i = 0; i < asked->operand_count; i++)
+        operands[i] = asked->operands[i].text;
+    *(struct gda_expected *)feed_ask(reader->feed, &request, sizeof expected) = expected;
+}
+
+static void read_case(struct reader *reader, struct str line)
+{
+    const struct gda_tokens *tokens = &reader->tokens;
+    struct str operation = tokens->arrow > 1 ? tokens->items[1].text : STR("");
+    char *lower = buf_reserve(&reader->operation, operation.size);
+
+    for (size_t i = 0; i < operation.size; i++)
+        lower[i] = ascii_lower(operation.data[i]);
+    struct case_ref ref = {
+        .name = tokens->arrow > 0 ? tokens->items[0].text : STR(""),
+        .operation = {lower, operation.size},
+        .line = reader->in->line,
+    };
+    if (!feed_case(reader->feed, &ref, str_trim(line)) || !check_shape(reader, line))
+        return;
+
+    struct gda_case asked = {
+        .operation = ref.operation,
+        .operands = tokens->items + 2,
+        .operand_count = tokens->arrow - 2,
+        .result = &tokens->items[tokens->arrow + 1],
+        .context = &reader->context,
+    };
+    if (!read_conditions(reader, &asked.conditions))
+        return;
+    if (asked.result->text.size > 1 && asked.result->text.data[0] == '#' &&
+        !gda_encoding_width(asked.result->text)) {
+        refuse(reader, asked.result->column, "an encoded result has 8, 16 or 32 hex digits");
+        return;
+    }
+    const char *lacking = gda_features_lacking(&reader->features, &asked);
+    if (lacking)
+        feed_unsupported(reader->feed, lacking);
+    else
+        ask(reader, &asked);
+}
+
+/* A broken directive ends the file, since every case after it would be run in the wrong context. */
+static int read_line(struct reader *reader, struct str line, struct err *err)
+{
+    const struct gda_tokens *tokens = &reader->tokens;
+    const char *missing = gda_context_missing(&reader->context);
+    struct str keyword, value;
+
+    gda_tokenize(&reader->tokens, line);
+    if (!tokens->count && !tokens->problem)
+        return 0;
+    if (tokens->count && split_directive(reader, &keyword, &value))
+        return read_directive(reader, keyword, value, err);
+    if (tokens->count && tokens->arrow == tokens->count && gda_is_directive(tokens->items[0].text))
+        return err_set(err, "expected a colon after %.*s", STR_ARGS(tokens->items[0].text));
+    if (missing && tokens->arrow < tokens->count)
+        return err_set(err, "a case comes before the directive \"%s:\"", missing);
+    read_case(reader, line);
+    return 0;
+}
+
+int gda_read(void *config, struct feed *feed, struct input *in, struct err *err)
+{
+    struct reader reader = {.feed = feed, .in = in};
+    struct str line;
+    int rc;
+
+    (void)config;
+    gda_features_init(&reader.features, feed);
+    while ((rc = input_line(in, &line, err)) > 0 && (rc = read_line(&reader, line, err)) == 0)
+        continue;
+    gda_tokens_release(&reader.tokens);
+    gda_context_release(&reader.context);
+    gda_features_release(&reader.features);
+    buf_release(&reader.operation);
+    buf_release(&reader.added_conditions);
+    buf_release(&reader.scratch);
+    return rc;
+}

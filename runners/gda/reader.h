@@ -1,0 +1,13 @@
+/* Reads a decTest file: blank lines, comments, directives and cases.
+ *
+ *     keyword: value
+ *     id operation operand... -> result condition...
+ */
+#ifndef GDA_READER_H
+#define GDA_READER_H
+
+#include "conformance/feed.h"
+
+int gda_read(void *config, struct feed *feed, struct input *in, struct err *err);
+
+#endif
