@@ -1,0 +1,8 @@
+#include "gda/gda.h"
+#include "harness.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_reader(gda_run, "fuzz.decTest", data, size);
+    return 0;
+}

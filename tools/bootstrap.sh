@@ -1,0 +1,53 @@
+#!/bin/sh
+# usage: tools/bootstrap.sh demo|test|lint|fuzz [MAKE ARGUMENT]...
+#
+# Installs the Debian packages that the target lacks, through sudo unless run as root, and then
+# makes the target. On another system it lists them and tries the target as things are.
+set -eu
+cd "$(dirname "$0")/.."
+
+build="
+    gcc libc6-dev make pkgconf python3
+    libxxhash-dev libyaml-dev
+    libdfp-dev
+    libmpfr-dev
+    libmpfi-dev
+"
+tests="
+    libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema locales
+    clang tcc
+    git python3-distributed chromium chromium-driver python3-selenium
+"
+
+case "${1-}" in
+demo) packages=$build ;;
+test) packages="$build $tests" ;;
+lint) packages="$build $tests clang-format clang-tidy mypy" ;;
+fuzz) packages="$build clang libclang-rt-dev" ;;
+*)
+    echo "usage: $0 demo|test|lint|fuzz [MAKE ARGUMENT]..." >&2
+    exit 2
+    ;;
+esac
+
+if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
+    missing=
+    for package in $packages; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            missing="$missing $package"
+    done
+    if [ -n "$missing" ]; then
+        echo "Installing:$missing" >&2
+        sudo=
+        [ "$(id -u)" -eq 0 ] || sudo=sudo
+        $sudo apt-get update -qq
+        # shellcheck disable=SC2086
+        $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            $missing >/dev/null
+    fi
+else
+    # shellcheck disable=SC2086
+    echo "This system has no apt. Install its equivalents of:" $packages >&2
+fi
+
+exec make -s -j "$(getconf _NPROCESSORS_ONLN)" "$@"
