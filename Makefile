@@ -69,7 +69,7 @@ $(LIBDIR)/worker: $(call objects,$(WORKER_MAIN)) $(ARCHIVE)
 
 # $(call subject,BACKEND,NAME,CFLAGS,LIBS)
 define subject
-SUBJECTS += $(LIBDIR)/$(1)/$(2).so
+SUBJECTS += $(if $(wildcard runners/$(1)/subjects/$(2)*),$(LIBDIR)/$(1)/$(2).so)
 SUBJECT_SOURCES += $(wildcard runners/$(1)/subjects/$(2).c runners/$(1)/subjects/$(2)/*.c)
 SUBJECT_CPPFLAGS += $(filter-out -f% -m%,$(3))
 $(LIBDIR)/$(1)/$(2).so: $(wildcard runners/$(1)/subjects/$(2).c runners/$(1)/subjects/$(2)/*.[ch] \
@@ -87,6 +87,14 @@ package_subject = $(if $(call have_package,$(3)),$(eval $(call subject,$(1),$(2)
 
 $(call package_subject,gda,decnumber,libdecnumber)
 $(call package_subject,gda,mpdecimal,libmpdec)
+$(call package_subject,mpfr,mpfr,mpfr)
+$(call package_subject,yaml,libyaml,yaml-0.1)
+$(if $(call have_header,mpfi.h),$(eval $(call subject,itl,mpfi,,-lmpfi -lmpfr -lgmp -lm)))
+
+# These two test the machine, so the compiler must compute nothing in its place.
+STRICT_MATH := -frounding-math -ffp-contract=off
+$(eval $(call subject,testfloat,host,$(STRICT_MATH),-lm))
+$(eval $(call subject,mpfr,libm,$(STRICT_MATH) -fno-builtin,-lm))
 
 all: $(SUBJECTS)
 

@@ -2,10 +2,20 @@
 
 #include <string.h>
 
+#include "c/c.h"
 #include "gda/gda.h"
+#include "itl/itl.h"
+#include "mpfr/mpfr.h"
+#include "testfloat/testfloat.h"
+#include "yaml/yaml.h"
 
 const struct backend_entry backends[] = {
     {"gda", "decimal arithmetic: General Decimal Arithmetic's .decTest files", gda_run},
+    {"testfloat", "IEEE 754 binary arithmetic: Berkeley TestFloat's vectors", testfloat_run},
+    {"mpfr", "correctly rounded functions: MPFR's data files", mpfr_run},
+    {"itl", "interval arithmetic: IEEE 1788 tests in ITL", itl_run},
+    {"yaml", "YAML parsers: yaml-test-suite", yaml_run},
+    {"c", "C compilers and libraries: folders of C test programs", c_run},
     {0},
 };
 
