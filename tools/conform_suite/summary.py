@@ -1,0 +1,72 @@
+"""The summary that `conform --json` prints, as a dictionary."""
+
+from pathlib import Path
+
+from .events import Record, parse_object
+
+FAILURES = ("failed", "crashed", "timed_out", "unexpected_passes")
+JUDGED = ("passed", "expected_failures", *FAILURES)
+COUNTERS = (
+    *("passed", "failed", "crashed", "timed_out", "expected_failures", "unexpected_passes"),
+    *("unsupported", "skipped", "malformed", "not_run"),
+)
+FAILED_IDS_MAX = 1000
+
+
+def blank_summary() -> Record:
+    """Of a run that got nowhere. It has every key, in order, with a value of the right type."""
+    return {
+        "schema_version": 1,
+        "runner": "",
+        "subject": "",
+        "compare": "",
+        "flags": "none",
+        "shard_count": 1,
+        "shard_index": 0,
+        "shard_by": "ordinal",
+        "selection_digest": "0" * 32,
+        **dict.fromkeys(("total_cases", "selected_cases", *COUNTERS, "flaky"), 0),
+        "failed_ids": [],
+        "failed_ids_omitted": 0,
+        "complete": False,
+        "exit_code": 2,
+    }
+
+
+def count(summary: Record, counters: tuple[str, ...]) -> int:
+    return sum(summary[name] for name in counters)
+
+
+def check_summary(summary: Record) -> Record:
+    """Returns its argument if that could have come from the binary, or raises ValueError."""
+    for key, blank in blank_summary().items():
+        if type(summary.get(key)) is not type(blank):
+            raise ValueError(f"a summary needs the {type(blank).__name__} field {key!r}")
+        if type(blank) is int and summary[key] < 0:
+            raise ValueError(f"{key} is negative")
+    if summary["schema_version"] != 1:
+        raise ValueError(f"this tool knows version 1, not {summary['schema_version']}")
+    if summary["shard_index"] >= summary["shard_count"]:
+        raise ValueError("shard_index is not below shard_count")
+    if count(summary, COUNTERS) != summary["selected_cases"]:
+        raise ValueError("the counters do not add up to selected_cases")
+    if not all(isinstance(name, str) for name in summary["failed_ids"]):
+        raise ValueError("failed_ids holds something that is no id")
+    if len(summary["failed_ids"]) + summary["failed_ids_omitted"] != count(summary, FAILURES):
+        raise ValueError("failed_ids does not agree with the counters")
+    if summary["exit_code"] > 4:
+        raise ValueError(f"{summary['exit_code']} is no exit code")
+    return summary
+
+
+def read_object(path: Path) -> Record:
+    """The JSON object in a file, or a ValueError with the bare cause."""
+    try:
+        data = path.read_bytes()
+        if not data.strip():
+            raise ValueError("it is empty, as when a run is killed")
+        return parse_object(data)
+    except OSError as error:
+        raise ValueError(error.strerror) from None
+    except RecursionError:
+        raise ValueError("it is nested too deep") from None
