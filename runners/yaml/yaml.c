@@ -1,11 +1,31 @@
 #include "yaml/yaml.h"
 
-#include "runner_cli/diagnostic.h"
+#include "yaml/judge.h"
+#include "yaml/reader.h"
+
+static const struct compare_level levels[] = {
+    [YAML_EVENTS] = {.name = "events", .help = "the same parser events, byte for byte"},
+    [YAML_STRUCTURE] = {.name = "structure",
+                        .help = "the same events, without styles and document markers"},
+    [YAML_ACCEPT] = {.name = "accept", .help = "only whether the input is accepted"},
+    {0},
+};
+
+static const struct format yaml = {
+    .backend =
+        {
+            .name = "yaml",
+            .about = "Runs the parser tests of the YAML test suite (src/*.yaml).",
+            .suffix = ".yaml",
+            .default_subject = "libyaml",
+            .levels = levels,
+            .default_level = YAML_EVENTS,
+        },
+    .read = yaml_read,
+    .judge = yaml_judge,
+};
 
 int yaml_run(int argc, char **argv)
 {
-    (void)argc;
-    (void)argv;
-    print_diagnostic("the yaml runner is not implemented");
-    return EXIT_INTERNAL;
+    return format_run(&yaml, NULL, argc, argv);
 }
