@@ -48,7 +48,7 @@ static struct str take_word(struct str *rest)
 
 static bool starts_with_style(struct str rest)
 {
-    return rest.size >= 2 && rest.data[0] == ' ' && memchr(STYLES, rest.data[1], strlen(STYLES));
+    return rest.size >= 2 && rest.data[0] == ' ' && rest.data[1] && strchr(STYLES, rest.data[1]);
 }
 
 /* A tag is percent-decoded, so it can hold a space or a `>`. It ends at the first `>` that the rest
