@@ -15,14 +15,14 @@ build="
 "
 tests="
     libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema locales
-    clang tcc
+    clang tcc python3-yaml
     git python3-distributed chromium chromium-driver python3-selenium
 "
 
 case "${1-}" in
 demo) packages=$build ;;
 test) packages="$build $tests" ;;
-lint) packages="$build $tests clang-format clang-tidy mypy" ;;
+lint) packages="$build $tests clang-format clang-tidy mypy python3-typeshed" ;;
 fuzz) packages="$build clang libclang-rt-dev" ;;
 *)
     echo "usage: $0 demo|test|lint|fuzz [MAKE ARGUMENT]..." >&2

@@ -1,0 +1,188 @@
+"""Which cases run: files, filters, shards, and the guards against running too few."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from support import conform, run
+from unruly import PLUGIN, SUBJECTS, write_cases, write_dectest
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    names = ["ad08", "ad09", "ad10", "ad100", "ad11"]
+    write_dectest(tmp_path / "a.decTest", *(f"{n} add 1 -> 1" for n in names), "mu1 Times 1 -> 1")
+    write_dectest(tmp_path / "b.decTest", "ad09 add 1 -> 1", "ad09 times 1 -> 2")
+    return tmp_path
+
+
+def listed(*args, **options):
+    done = conform("gda", "--list", *args, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.replace(".decTest::", ":").split()
+
+
+@pytest.mark.parametrize(
+    ("args", "ids"),
+    [
+        ("", "a:ad08 a:ad09 a:ad10 a:ad100 a:ad11 a:mu1 b:ad09 b:ad09~2"),
+        ("--filter b.*", "b:ad09 b:ad09~2"),
+        ("--filter *08 --filter=*mu?", "a:ad08 a:mu1"),
+        ("--cases ad09", "a:ad09 b:ad09"),
+        ("--cases ad09~2,mu1", "a:mu1 b:ad09~2"),
+        ("--cases ad10..ad11", "a:ad10 a:ad11"),
+        ("--cases ad11..ad100", "a:ad100 a:ad11"),
+        ("--operation TIMES", "a:mu1 b:ad09~2"),
+        ("--operation times --filter a.*", "a:mu1"),
+        ("--exclude a.*", "b:ad09 b:ad09~2"),
+        ("--shard 2/3", "a:ad09 a:ad11 b:ad09~2"),
+        ("--shard-count 3 --shard-index 1", "a:ad09 a:ad11 b:ad09~2"),
+        ("--shard 1/2 --operation times", "a:mu1"),
+    ],
+)
+def test_selection(corpus, args, ids):
+    assert listed(*args.split(), corpus) == ids.split()
+    ran = run("gda", *PLUGIN, *args.split(), corpus).rows
+    assert [name.replace(".decTest::", ":") for name in ran] == ids.split()
+
+
+def test_listing_starts_no_subject(corpus):
+    assert listed("--subject-cmd", "./missing", corpus)
+
+
+def test_a_file_runs_once_however_it_is_named(corpus):
+    assert listed("b.decTest", ".", "./a.decTest", corpus, cwd=corpus) == listed(corpus)
+
+
+def test_what_is_left_out_is_named(corpus):
+    (corpus / "deeper.decTest").mkdir()
+    write_cases(corpus / "deeper.decTest" / "c.decTest", 1)
+    notes = write_cases(corpus / "notes.txt", 2)
+    done = run("gda", *PLUGIN, "--exclude", "b.*", "--exclude", "z*", ".", notes.name, cwd=corpus)
+    assert done.counts == {"passed": 6}
+    assert done.warnings("skipped-suffix") == ["notes.txt"]
+    assert done.warnings("stale-exclusion") == ["z*"]
+    assert len(done.warnings("skipped-nonregular")) == 1
+    excluded = done.of("file_finished")[-1]
+    assert (excluded["outcome"], excluded["exclusion_pattern"]) == ("excluded", "b.*")
+    assert listed("--suffix", ".txt", corpus) == ["notes.txt::c0000", "notes.txt::c0001"]
+
+
+def test_one_typo_among_filters_draws_a_warning(corpus):
+    done = run("gda", *PLUGIN, "--cases", "ad08,ad80", corpus)
+    assert (done.exit_code, done.warnings("stale-filter")) == (0, ["ad80"])
+
+
+def test_two_files_of_one_name(corpus, tmp_path_factory):
+    other = write_cases(tmp_path_factory.mktemp("other") / "a.decTest", 1)
+    assert run("gda", *PLUGIN, corpus, other).warnings("duplicate-basename")
+    (corpus / "known.txt").touch()
+    assert run("gda", *PLUGIN, "--baseline", corpus / "known.txt", corpus, other).exit_code == 2
+
+
+def test_standard_input(corpus):
+    done = run("gda", *PLUGIN, "-", input=(corpus / "a.decTest").read_text())
+    assert done.counts == {"passed": 6}
+
+
+def test_adding_cases_moves_none_between_hashed_shards(tmp_path):
+    args = ["--shard-by", "hash", "--shard", "2/5", tmp_path]
+    write_cases(tmp_path / "b.decTest", 200)
+    before = listed(*args)
+    write_cases(tmp_path / "a.decTest", 7)
+    assert 20 < len(before) < 60
+    assert [name for name in listed(*args) if name.startswith("b:")] == before
+
+
+def test_an_empty_shard_of_a_real_selection_passes(corpus):
+    done = run("gda", *PLUGIN, "--shard", "64/64", corpus)
+    assert (done.exit_code, done.summary["total_cases"], done.counts) == (0, 8, {})
+
+
+class TestNothingJudged:
+    def test_an_empty_folder(self, tmp_path):
+        assert run("gda", *PLUGIN, tmp_path).exit_code == 4
+
+    @pytest.mark.parametrize("args", ["--filter ad08", "--cases x --shard 1/2", "--exclude *"])
+    def test_a_selector_that_takes_nothing(self, corpus, args):
+        done = run("gda", *PLUGIN, *args.split(), corpus)
+        assert done.exit_code == conform("gda", "--list", *args.split(), corpus).returncode == 4
+        assert "no case was selected" in done.stderr
+
+    @pytest.mark.parametrize("subject", SUBJECTS.values(), ids=SUBJECTS)
+    def test_a_subject_that_supports_nothing(self, tmp_path, subject):
+        done = run("gda", *subject, write_dectest(tmp_path / "a.decTest", "c decline why -> 1"))
+        assert (done.exit_code, done.counts) == (4, {"unsupported": 1})
+
+
+@pytest.mark.parametrize(
+    ("args", "exit_code"),
+    [
+        ("--min-passed 2 --expect-cases 3", 0),
+        ("--expect-cases 3 --shard 1/3", 0),
+        ("--min-passed 3", 1),
+        ("--strict-supported", 1),
+        ("--expect-cases 4", 2),
+        ("--expect-cases 2 --min-passed 3", 2),
+    ],
+)
+def test_coverage_guards(tmp_path, args, exit_code):
+    cases = write_cases(tmp_path / "a.decTest", 3, {1: "decline why -> 1"})
+    assert run("gda", *PLUGIN, *args.split(), cases).exit_code == exit_code
+
+
+class TestSameBytes:
+    @pytest.fixture
+    def files(self, tmp_path):
+        odd = {
+            i: ["echo 1 -> 2", "decline no -> 1", "segv 1 -> 1"][i % 3] for i in range(0, 700, 71)
+        }
+        return [
+            write_cases(tmp_path / f"{name}.decTest", 700, odd) for name in ("I", "a", "i", "Z")
+        ]
+
+    @staticmethod
+    def summary(*args, **options):
+        return conform("gda", "--json", *PLUGIN, *args, **options).stdout
+
+    def test_whatever_the_jobs_the_order_and_the_place(self, files, tmp_path_factory):
+        moved = tmp_path_factory.mktemp("moved")
+        for file in files:
+            shutil.copy(file, moved)
+        expected = self.summary(*files)
+        assert self.summary("--jobs", 4, *files) == expected
+        assert self.summary(*reversed(files)) == expected
+        assert self.summary(".", cwd=moved) == expected
+
+    def test_whatever_the_locale(self, files, tmp_path_factory):
+        # Turkish has its own capital of i, its own order of letters and a decimal comma.
+        locales = tmp_path_factory.mktemp("locales")
+        subprocess.run(["localedef", "-i", "tr_TR", "-f", "UTF-8", locales / "tr_TR"], check=True)
+        turkish = {"LOCPATH": str(locales), "LC_ALL": "tr_TR"}
+        point = subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **turkish})
+        assert point == b",\n"
+        args = ["--timeout", "9.5", "--filter", "[A-Z]*", *files]
+        assert self.summary(*args, env=turkish) == self.summary(*args, env={"LC_ALL": "C"})
+
+
+def test_the_digest_tells_runs_apart_and_not_shards(corpus):
+    def digest(*args):
+        return run("gda", *PLUGIN, *args, corpus).summary["selection_digest"]
+
+    known = corpus / "known.txt"
+    known.write_text("fail b.decTest::ad09~2\n")
+    plain = digest("--shard", "1/2")
+    assert digest("--shard", "2/2", "--jobs", 2, "--omit-passes") == plain
+    others = [
+        digest("--shard", "1/2", *args)
+        for args in (
+            *(["--flags", "none"], ["--compare", "value"], ["--shard-by", "hash"]),
+            *(["--filter", "*"], ["--baseline", known], ["--timeout", "3"], ["--retries", "1"]),
+        )
+    ]
+    others.append(digest("--shard", "1/3"))
+    write_dectest(corpus / "b.decTest", "ad09 add 1 -> 1", "ad09 times 1 -> 1")
+    others.append(digest("--shard", "1/2"))
+    assert len({plain, *others}) == len(others) + 1

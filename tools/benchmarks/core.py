@@ -1,0 +1,62 @@
+"""What the loop, the drivers and the event stream cost, on the decimal corpus."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import Bench, Command, Figure, medians, peak_resident_mib, ratio
+
+CONTEXT = "precision: 9\nrounding: half_up\nmaxExponent: 99\nminExponent: -99\n"
+CRASHES = 500
+
+
+def _cases(bench: Bench, name: str, cases: list[str]) -> Path:
+    path = bench.scratch / f"{name}.decTest"
+    path.write_text(CONTEXT + "".join(f"c{i} {case}\n" for i, case in enumerate(cases)))
+    return path
+
+
+def _start_up(bench: Bench) -> Iterator[Figure]:
+    one_case = Command([bench.conform, "gda", _cases(bench, "one", ["add 1 2 -> 3"])])
+    empty, one = medians([Command([bench.program("empty")]), one_case], 500)
+    yield ratio("one case with decNumber, against an empty C program", one.wall, empty.wall, 5)
+
+
+def _crashes(bench: Bench) -> Iterator[Figure]:
+    plugin = bench.build / "tests" / "subjects" / "plugin_unruly.so"
+    unruly = [bench.conform, "gda", "--max-failures", "0", "--subject", plugin]
+    commands = [
+        Command([bench.program("empty")]),
+        Command([*unruly, _cases(bench, "calm", ["echo 1 -> 1", "echo 1 -> 1"] * CRASHES)]),
+        Command([*unruly, _cases(bench, "wild", ["segv 1 -> 1", "echo 1 -> 1"] * CRASHES)], 1),
+    ]
+    # The empty program is warm by its last turn, as a restarted worker is.
+    empty, calm, wild = medians([commands[0]] * 20 + commands[1:], 9)[-3:]
+    each = (wild.wall - calm.wall) / CRASHES
+    yield ratio("carrying on after a crash, against an empty C program", each, empty.wall, 10)
+
+
+def _corpus(bench: Bench) -> Iterator[Figure]:
+    corpus = bench.corpus("dectest")
+    gda = [bench.conform, "gda", corpus]
+    instant = Command([*gda, "--subject-cmd", shlex.quote(str(bench.program("instant")))], 1)
+    streamed = Command([*gda, "--events", bench.scratch / "events"], 1)
+    commands = [
+        Command(["wc", "-w", *sorted(corpus.glob("*.decTest"))]),
+        Command([*gda, "--list"]),
+        instant,
+        Command(gda, 1),
+        streamed,
+    ]
+    words, listing, piped, plain, with_stream = medians(commands, 21)
+    yield ratio("--list, against wc -w", listing.wall, words.wall, 1)
+    yield ratio("a program that answers at once, against wc -w", piped.wall, words.wall, 3)
+    yield ratio("decNumber with --events, against without", with_stream.wall, plain.wall, 1.15)
+    peak = max(peak_resident_mib(bench, command) for command in (instant, streamed))
+    yield Figure("the runner's resident memory", peak, "MiB", at_most=32)
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    yield from _start_up(bench)
+    yield from _crashes(bench)
+    yield from _corpus(bench)
