@@ -104,27 +104,27 @@ class Run:
         }
 
 
-def _typed(value: Any, kind: type[T], what: str) -> T:
+def typed(value: Any, kind: type[T], what: str) -> T:
     if type(value) is not kind:
         raise ValueError(f"{what} is no {kind.__name__}")
     return value
 
 
-def _field(record: Any, key: str, kind: type[T]) -> T:
-    return _typed(_typed(record, dict, f"what holds {key!r}").get(key), kind, repr(key))
+def field(record: Any, key: str, kind: type[T]) -> T:
+    return typed(typed(record, dict, f"what holds {key!r}").get(key), kind, repr(key))
 
 
 def _name(record: Any) -> str:
     """It becomes part of a path."""
-    name = _field(record, "name", str)
+    name = field(record, "name", str)
     if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
         raise ValueError(f"{name!r} is no name of a suite or a phase")
     return name
 
 
 def _phase(record: Any) -> Phase:
-    count = _field(record, "shard_count", int)
-    indexes = [_typed(index, int, "an index") for index in _field(record, "shard_indexes", list)]
+    count = field(record, "shard_count", int)
+    indexes = [typed(index, int, "an index") for index in field(record, "shard_indexes", list)]
     if count < 1 or not all(0 <= index < count for index in indexes):
         raise ValueError("a shard index is out of range")
     return Phase(_name(record), count, indexes)
@@ -133,11 +133,11 @@ def _phase(record: Any) -> Phase:
 def _suite(record: Any) -> Suite:
     return Suite(
         _name(record),
-        _field(record, "backend", str),
-        {key: _typed(value, int, key) for key, value in _field(record, "expect", dict).items()},
-        [_phase(phase) for phase in _field(record, "phases", list)],
-        check_summary(_field(record, "summary", dict)),
-        [_typed(problem, str, "a problem") for problem in _field(record, "problems", list)],
+        field(record, "backend", str),
+        {key: typed(value, int, key) for key, value in field(record, "expect", dict).items()},
+        [_phase(phase) for phase in field(record, "phases", list)],
+        check_summary(field(record, "summary", dict)),
+        [typed(problem, str, "a problem") for problem in field(record, "problems", list)],
     )
 
 
@@ -146,11 +146,11 @@ def read_run(path: Path) -> Run:
     file = path / SUMMARY if path.is_dir() else path
     try:
         record = read_object(file)
-        if _field(record, "schema_version", int) != 1:
+        if field(record, "schema_version", int) != 1:
             raise ValueError(f"this tool knows version 1, not {record['schema_version']}")
-        suites = [_suite(suite) for suite in _field(record, "suites", list)]
+        suites = [_suite(suite) for suite in field(record, "suites", list)]
         if not suites:
             raise ValueError("it has no suite")
-        return Run(file.parent, _field(record, "part", str), suites)
+        return Run(file.parent, field(record, "part", str), suites)
     except ValueError as error:
         raise ToolError(f"{file}: no results of conform-suite run: {error}") from None
