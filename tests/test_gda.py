@@ -30,6 +30,7 @@ class TestGrammar:
             "'--1' 1--2 '->'": ["--1", "1--2", "->"],
             "1E+99999999999999999999 # #0A": ["1E+99999999999999999999", "#", "#0A"],
             "": [],
+            f"{'1' * 58}{' ' * 70}{'2' * 130} 3": ["1" * 58, "2" * 130, "3"],
         }
         sent = requests(file, *(f"c Op {text} -> 0 -- it's -> 1" for text in operands))
         assert [(operation, rest) for operation, _, *rest in sent] == [
@@ -70,7 +71,7 @@ class TestGrammar:
     )
     def test_a_malformed_case_is_placed_and_the_run_goes_on(self, file, line, column):
         write_dectest(file, line, "d echo 1 -> 1")
-        done = run("gda", *PLUGIN, file.name, cwd=file.parent, env={"UNRULY_FEATURES": "encodings"})
+        done = run("gda", *PLUGIN, file.name, cwd=file.parent)
         assert (done.exit_code, done.counts) == (2, {"malformed": 1, "passed": 1})
         [message] = done.stderr.splitlines()
         assert message.startswith(f"a.decTest:5:{column}: ")

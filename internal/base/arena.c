@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "base/text.h"
 
 enum {
     BLOCK_SIZE = 64 * 1024
@@ -45,6 +46,18 @@ struct str arena_str(struct arena *arena, struct str s)
     memcpy(copy, s.data, s.size);
     copy[s.size] = '\0';
     return (struct str){copy, s.size};
+}
+
+struct str arena_window(struct arena *arena, struct str s, size_t head, size_t tail)
+{
+    struct buf window = {0};
+
+    if (s.size <= head + tail)
+        return arena_str(arena, s);
+    text_add_window(&window, s, head, tail);
+    s = arena_str(arena, buf_str(&window));
+    buf_release(&window);
+    return s;
 }
 
 static void drop_newest(struct arena *arena)

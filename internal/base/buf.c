@@ -96,6 +96,14 @@ void strvec_extend(struct strvec *vec, const struct strvec *more)
         strvec_push(vec, more->items[i]);
 }
 
+void strvec_truncate(struct strvec *vec, size_t count)
+{
+    while (vec->count > count) {
+        free(vec->items[--vec->count]);
+        vec->items[vec->count] = NULL;
+    }
+}
+
 static int compare_texts(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -109,8 +117,7 @@ void strvec_sort(struct strvec *vec)
 
 void strvec_release(struct strvec *vec)
 {
-    for (size_t i = 0; i < vec->count; i++)
-        free(vec->items[i]);
+    strvec_truncate(vec, 0);
     free(vec->items);
     *vec = (struct strvec){0};
 }

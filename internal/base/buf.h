@@ -85,6 +85,9 @@ void strvec_push(struct strvec *vec, const char *text);
 void strvec_pushf(struct strvec *vec, const char *format, ...) PRINTF_LIKE(2);
 void strvec_extend(struct strvec *vec, const struct strvec *more);
 
+/* Keeps the first `count`. */
+void strvec_truncate(struct strvec *vec, size_t count);
+
 /* Sorts by bytes. */
 void strvec_sort(struct strvec *vec);
 void strvec_release(struct strvec *vec);

@@ -13,7 +13,7 @@
 
 #define INPUT_LINE_MAX ((size_t)16 << 20)
 
-/* How many bytes past the end of a block may be loaded, as vector code does. */
+/* How many bytes past the end of a line or a block may be loaded, as vector code does. */
 #define INPUT_PADDING 64
 
 struct input {

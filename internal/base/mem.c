@@ -28,10 +28,8 @@ char *mem_strdup(const char *text)
     return mem_checked(strdup(text));
 }
 
-void *mem_reserve(void *items, size_t *capacity, size_t count, size_t size)
+void *mem_grow(void *items, size_t *capacity, size_t count, size_t size)
 {
-    if (items && count <= *capacity)
-        return items;
     *capacity = count > 2 * *capacity ? count : 2 * *capacity;
     return mem_resize(items, *capacity, size);
 }

@@ -17,7 +17,12 @@ void *mem_new(size_t count, size_t size);
 void *mem_resize(void *items, size_t count, size_t size);
 char *mem_strdup(const char *text);
 
+void *mem_grow(void *items, size_t *capacity, size_t count, size_t size);
+
 /* Returns `items`, moved if need be, with room for `count`; `*capacity` grows geometrically. */
-void *mem_reserve(void *items, size_t *capacity, size_t count, size_t size);
+static inline void *mem_reserve(void *items, size_t *capacity, size_t count, size_t size)
+{
+    return items && count <= *capacity ? items : mem_grow(items, capacity, count, size);
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/scan.h"
+
 static bool is_continuation(char byte)
 {
     return (byte & 0xC0) == 0x80;
@@ -59,7 +61,7 @@ void text_add_inert(struct buf *out, struct str s)
 {
     size_t copied = 0;
 
-    for (size_t at = 0; at < s.size;) {
+    for (size_t at = scan_printable(s, '[', ':', ':'); at < s.size;) {
         size_t size = inert_size(s, at);
 
         if (size) {

@@ -1,5 +1,4 @@
 #include "base/mem.h"
-#include "base/text.h"
 #include "conformance/loop.h"
 
 enum {
@@ -76,18 +75,6 @@ struct str feed_keep(struct feed *feed, struct str text)
     return arena_str(&feed->filling->arena, text);
 }
 
-static struct str keep_source(struct feed *feed, struct str source)
-{
-    struct buf window = {0};
-
-    if (source.size <= (size_t)2 * SOURCE_SIDE)
-        return feed_keep(feed, source);
-    text_add_window(&window, source, SOURCE_SIDE, SOURCE_SIDE);
-    source = feed_keep(feed, buf_str(&window));
-    buf_release(&window);
-    return source;
-}
-
 static bool has_room_for_text(const struct feed *feed, const struct job *job)
 {
     return !job->batch.shape && job->batch.lines.size < TEXT_BATCH_SIZE &&
@@ -103,14 +90,16 @@ void feed_open_case(struct feed *feed, const struct case_ref *ref, struct str so
 
     job->cases =
         mem_reserve(job->cases, &job->case_capacity, job->case_count + 1, sizeof *job->cases);
-    job->cases[job->case_count++] = (struct text_case){
-        .ref = {feed_keep(feed, ref->name), feed_keep(feed, ref->operation), ref->line,
-                ref->repeat},
-        .source = keep_source(feed, source),
-        .first_request = job->batch.count,
-        .end_request = job->batch.count,
-        .disposition = CASE_NOT_RUN,
-    };
+    struct text_case *opened = &job->cases[job->case_count++];
+
+    opened->ref = (struct case_ref){feed_keep(feed, ref->name), feed_keep(feed, ref->operation),
+                                    ref->line, ref->repeat};
+    opened->source = arena_window(&job->arena, source, SOURCE_SIDE, SOURCE_SIDE);
+    job->source_size += opened->source.size;
+    opened->column = 0;
+    opened->first_request = opened->end_request = job->batch.count;
+    opened->disposition = CASE_NOT_RUN;
+    opened->failure = NULL;
 }
 
 static void decide(struct feed *feed, enum disposition disposition, struct str message)

@@ -15,6 +15,7 @@ enum verdict {
 struct finding {
     const char *kind; /* A static word that failures are grouped by. */
     struct buf message, expected, actual;
+    bool is_unread; /* Only the verdict is wanted, so a judge may save itself the words. */
 };
 
 /* One case of a batch of bits, and its answer. */

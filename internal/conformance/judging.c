@@ -1,6 +1,5 @@
 /* From the subject's replies and faults to verdicts. A reply is judged where it arrives, so only
  * what a report needs of it is ever kept. */
-#include "base/text.h"
 #include "conform/plugin.h"
 #include "conformance/loop.h"
 
@@ -28,6 +27,7 @@ static enum verdict judge(const struct feed *feed, const struct hearing *hearing
                           const struct strictness *strictness, struct finding *finding)
 {
     finding->kind = "wrong";
+    finding->is_unread = finding == &feed->scratch;
     buf_clear(&finding->message);
     buf_clear(&finding->expected);
     buf_clear(&finding->actual);
@@ -52,13 +52,15 @@ static const char *find_looser(struct feed *feed, const struct hearing *hearing)
             return buf_text(option);
         }
     }
-    for (looser = now; looser.flags++ < FLAGS_NONE;) {
-        if (judge(feed, hearing, &looser, &feed->scratch) == VERDICT_PASS) {
-            buf_printf(option, "--flags %s", flag_level_name(looser.flags));
-            return buf_text(option);
-        }
+    /* From the loosest, at which most failures still fail. */
+    looser = now;
+    for (looser.flags = FLAGS_NONE; looser.flags > now.flags; looser.flags--) {
+        if (judge(feed, hearing, &looser, &feed->scratch) != VERDICT_PASS)
+            break;
+        buf_clear(option);
+        buf_printf(option, "--flags %s", flag_level_name(looser.flags));
     }
-    return NULL;
+    return option->size ? buf_text(option) : NULL;
 }
 
 static struct failure failure_of(struct feed *feed, const struct hearing *hearing)
@@ -91,25 +93,15 @@ enum disposition judging_vector(struct feed *feed, const struct vector *vector,
     return CASE_FAILED;
 }
 
-static struct str keep_window(struct job *job, struct str text, size_t head, size_t tail)
-{
-    struct buf window = {0};
-
-    text_add_window(&window, text, head, tail);
-    text = arena_str(&job->arena, buf_str(&window));
-    buf_release(&window);
-    return text;
-}
-
 /* Of a case's several answers, the first failure stands, and then the first refusal. */
 static void conclude(struct job *job, struct text_case *judged, enum disposition disposition,
                      struct failure failure)
 {
     if (judged->disposition == CASE_FAILED || judged->disposition == disposition)
         return;
-    failure.message = keep_window(job, failure.message, FINDING_SIDE, FINDING_SIDE);
-    failure.expected = keep_window(job, failure.expected, FINDING_SIDE, FINDING_SIDE);
-    failure.actual = keep_window(job, failure.actual, FINDING_SIDE, FINDING_SIDE);
+    failure.message = arena_window(&job->arena, failure.message, FINDING_SIDE, FINDING_SIDE);
+    failure.expected = arena_window(&job->arena, failure.expected, FINDING_SIDE, FINDING_SIDE);
+    failure.actual = arena_window(&job->arena, failure.actual, FINDING_SIDE, FINDING_SIDE);
     if (failure.looser) /* It speaks for the case only if the case has no other request. */
         failure.looser = judged->end_request - judged->first_request == 1
                              ? arena_str(&job->arena, str_of(failure.looser)).data
@@ -161,7 +153,7 @@ int judging_on_reply(void *owner, struct batch *batch, size_t index, const struc
     /* Vectors are judged when they are reported: their answers stay put until then. */
     if (reply->status != REPLY_OK) {
         job->declined_from = index;
-        job->declined = keep_window(job, reply->text, FINDING_SIDE, 0);
+        job->declined = arena_window(&job->arena, reply->text, FINDING_SIDE, 0);
     }
     return 0;
 }
@@ -169,7 +161,7 @@ int judging_on_reply(void *owner, struct batch *batch, size_t index, const struc
 static struct captured keep_output(struct job *job, struct capture *capture)
 {
     struct str all = capture_str(capture);
-    struct str kept = keep_window(job, all, OUTPUT_HEAD, OUTPUT_TAIL);
+    struct str kept = arena_window(&job->arena, all, OUTPUT_HEAD, OUTPUT_TAIL);
 
     return (struct captured){kept, capture->total, all.size > OUTPUT_HEAD + OUTPUT_TAIL};
 }

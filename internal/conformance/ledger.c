@@ -56,7 +56,7 @@ void ledger_note_failed_id(struct ledger *ledger, const char *id)
     if (ids->count == LEDGER_FAILED_IDS_MAX) {
         if (strcmp(id, ids->items[ids->count - 1]) >= 0)
             return;
-        free(ids->items[--ids->count]);
+        strvec_truncate(ids, ids->count - 1);
     }
     strvec_push(ids, id);
     for (size_t at = ids->count - 1; at > 0 && strcmp(ids->items[at - 1], id) > 0; at--) {

@@ -161,6 +161,8 @@ void session_free(struct session *session)
     ledger_release(&session->ledger);
     digest_free(session->digest);
     buf_release(&session->id);
+    strvec_release(&session->rerun);
+    buf_release(&session->rerun_word);
     free(session->root);
     free(session->toolchain);
     free(session);

@@ -94,21 +94,33 @@ void session_add_rerun_words(const struct session *session, struct strvec *argv)
     strvec_extend(argv, &session->settings.parsed.rerun_words);
 }
 
-static void add_rerun_command(const struct session *session, const struct session_file *file,
-                              struct str id, struct strvec *argv)
+/* It lasts until the next call. The start is the same for all cases, and is made once. */
+static const struct strvec *rerun_command(struct session *session, const struct session_file *file,
+                                          struct str id)
 {
-    struct buf glob = {0};
+    struct strvec *argv = &session->rerun;
+    struct buf *word = &session->rerun_word;
 
-    for (size_t i = 0; i < id.size; i++) {
-        if (strchr("*?[\\", id.data[i]) || (i == 0 && id.data[i] == '-'))
-            buf_add_char(&glob, '\\');
-        buf_add_char(&glob, id.data[i]);
+    if (argv->count) {
+        strvec_truncate(argv, argv->count - 2);
+    } else {
+        session_add_rerun_words(session, argv);
+        strvec_push(argv, "--filter");
     }
-    session_add_rerun_words(session, argv);
-    strvec_push(argv, "--filter");
-    strvec_push(argv, buf_text(&glob));
-    strvec_pushf(argv, "%s%s", file->path[0] == '-' && file->path[1] ? "./" : "", file->path);
-    buf_release(&glob);
+    buf_clear(word);
+    for (size_t i = 0; i < id.size; i++) {
+        char c = id.data[i];
+
+        if (c == '*' || c == '?' || c == '[' || c == '\\' || (i == 0 && c == '-'))
+            buf_add_char(word, '\\');
+        buf_add_char(word, c);
+    }
+    strvec_push(argv, buf_text(word));
+    buf_clear(word);
+    buf_add_text(word, file->path[0] == '-' && file->path[1] ? "./" : "");
+    buf_add_text(word, file->path);
+    strvec_push(argv, buf_text(word));
+    return argv;
 }
 
 static void check_failure_limit(struct session *session)
@@ -128,7 +140,6 @@ enum disposition session_record(struct session *session, struct session_file *fi
 {
     struct failure unexpected_pass;
     struct test_reported shown = *row;
-    struct strvec rerun = {0};
 
     shown.id = session_case_id(session, file, ref);
     shown.name = str_after(shown.id, strlen(file->id_prefix));
@@ -158,14 +169,11 @@ enum disposition session_record(struct session *session, struct session_file *fi
     /* Only the event stream shows how to rerun a case that was set aside. */
     if (shown.failure && !shown.repro_argv &&
         (session->settings.events_path ||
-         disposition_outcome(shown.disposition, false) != OUTCOME_SKIP)) {
-        add_rerun_command(session, file, shown.id, &rerun);
-        shown.repro_argv = &rerun;
-    }
+         disposition_outcome(shown.disposition, false) != OUTCOME_SKIP))
+        shown.repro_argv = rerun_command(session, file, shown.id);
     session_emit(session, &(struct event){EVENT_TEST_REPORTED, .test_reported = &shown});
     if (shown.flaky)
         session_warn(session, "flaky", shown.id.data, "%s passed only on a retry", shown.id.data);
-    strvec_release(&rerun);
     return shown.disposition;
 }
 

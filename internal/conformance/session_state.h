@@ -27,6 +27,8 @@ struct session {
     bool aborted, at_failure_limit;
     bool cut_short; /* Something that should have run did not. */
 
+    struct strvec rerun;
+    struct buf rerun_word;
     struct buf id;
 };
 

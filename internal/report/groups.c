@@ -6,11 +6,16 @@
 
 struct group *groups_count(struct groups *groups, const char *title)
 {
-    /* From the newest: cases of a kind come together. */
+    /* Cases of a kind come together, so the search starts at the end and a match moves there. */
     for (size_t i = groups->count; i--;) {
         if (strcmp(groups->items[i].title, title) == 0) {
-            groups->items[i].count++;
-            return &groups->items[i];
+            struct group found = groups->items[i], *last = &groups->items[groups->count - 1];
+
+            memmove(&groups->items[i], &groups->items[i + 1],
+                    (groups->count - 1 - i) * sizeof found);
+            *last = found;
+            last->count++;
+            return last;
         }
     }
     if (groups->count == GROUPS_MAX) {

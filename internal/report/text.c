@@ -44,8 +44,9 @@ static void add_to_title(struct text *text, struct str part)
 {
     struct buf start = {0};
 
-    text_add_window(&start, part, TITLE_SIZE, 0);
-    text_add_inert(&text->title, buf_str(&start));
+    if (part.size > TITLE_SIZE)
+        text_add_window(&start, part, TITLE_SIZE, 0);
+    text_add_inert(&text->title, start.size ? buf_str(&start) : part);
     buf_release(&start);
 }
 

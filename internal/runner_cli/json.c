@@ -1,11 +1,7 @@
 #include "runner_cli/json.h"
 
+#include "base/scan.h"
 #include "base/text.h"
-
-static bool is_plain(char c)
-{
-    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
-}
 
 /* Appends the character that `s` starts with, and returns its size. */
 static size_t add_special(struct buf *out, struct str s)
@@ -19,8 +15,7 @@ static size_t add_special(struct buf *out, struct str s)
         buf_add_text(out, c == '"' ? "\\\"" : "\\\\");
     else if (c == '\n' || c == '\t')
         buf_add_text(out, c == '\n' ? "\\n" : "\\t");
-    else if (c < 0xA0 || c == 0x2028 ||
-             c == 0x2029) /* Controls, and what some take for a newline. */
+    else if (c < 0xA0 || c == 0x2028 || c == 0x2029) /* Some take those two for a newline. */
         buf_printf(out, "\\u%04x", c);
     else
         buf_add(out, s.data, size);
@@ -31,11 +26,9 @@ void json_add_quoted(struct buf *out, struct str value)
 {
     buf_add_char(out, '"');
     while (value.size) {
-        size_t size = 0;
-
         /* The bracket of "##[" is escaped too: a CI runner would take it for a command. */
-        while (size < value.size && is_plain(value.data[size]) && value.data[size] != '[')
-            size++;
+        size_t size = scan_printable(value, '"', '\\', '[');
+
         buf_add(out, value.data, size);
         value = str_after(value, size);
         if (str_starts_with(value, "[") && !str_ends_with(buf_str(out), "##")) {

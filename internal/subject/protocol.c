@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "base/scan.h"
 #include "base/text.h"
 
 static bool needs_escape(char c)
@@ -15,7 +16,7 @@ void protocol_add_field(struct buf *line, struct str field)
 {
     buf_add_char(line, '\t');
     while (field.size) {
-        size_t size = 0;
+        size_t size = scan_printable(field, '\\', '\\', '\\');
 
         while (size < field.size && !needs_escape(field.data[size]))
             size++;

@@ -1,20 +1,25 @@
 #include "gda/conditions.h"
 
-static const char *const names[GDA_STANDARD_CONDITIONS] = {
-    "Clamped",
-    "Conversion_syntax",
-    "Division_by_zero",
-    "Division_impossible",
-    "Division_undefined",
-    "Inexact",
-    "Insufficient_storage",
-    "Invalid_context",
-    "Invalid_operation",
-    "Lost_digits",
-    "Overflow",
-    "Rounded",
-    "Subnormal",
-    "Underflow",
+#define NAME(literal)                                                                              \
+    {                                                                                              \
+        literal, sizeof(literal) - 1                                                               \
+    }
+
+static const struct str names[GDA_STANDARD_CONDITIONS] = {
+    NAME("Clamped"),
+    NAME("Conversion_syntax"),
+    NAME("Division_by_zero"),
+    NAME("Division_impossible"),
+    NAME("Division_undefined"),
+    NAME("Inexact"),
+    NAME("Insufficient_storage"),
+    NAME("Invalid_context"),
+    NAME("Invalid_operation"),
+    NAME("Lost_digits"),
+    NAME("Overflow"),
+    NAME("Rounded"),
+    NAME("Subnormal"),
+    NAME("Underflow"),
 };
 
 static bool same_name(struct str a, struct str b)
@@ -35,9 +40,14 @@ uint32_t gda_condition_bit(struct str name, struct str added)
 {
     uint32_t bit = 1;
 
+    /* The corpus's own spelling is by far the most common, and the quickest to tell. */
+    for (size_t i = 0; i < GDA_STANDARD_CONDITIONS; i++)
+        if (name.size == names[i].size && name.data[0] == names[i].data[0] &&
+            str_equal(name, names[i]))
+            return bit << i;
     for (size_t i = 0; i < GDA_STANDARD_CONDITIONS; i++, bit <<= 1)
-        if (name.size && ascii_lower(name.data[0]) == ascii_lower(names[i][0]) &&
-            same_name(name, str_of(names[i])))
+        if (name.size && ascii_lower(name.data[0]) == ascii_lower(names[i].data[0]) &&
+            same_name(name, names[i]))
             return bit;
     for (struct str word; str_next_word(&added, &word); bit <<= 1)
         if (same_name(name, word))
@@ -48,7 +58,7 @@ uint32_t gda_condition_bit(struct str name, struct str added)
 bool gda_condition_starts_with(struct str start)
 {
     for (size_t i = 0; i < GDA_STANDARD_CONDITIONS; i++)
-        if (str_equal_nocase(start, str_head(str_of(names[i]), start.size)))
+        if (str_equal_nocase(start, str_head(names[i], start.size)))
             return true;
     return false;
 }
@@ -81,10 +91,12 @@ void gda_conditions_describe(uint32_t conditions, struct str added, struct buf *
         struct str name = {0};
 
         if (i < GDA_STANDARD_CONDITIONS)
-            name = str_of(names[i]);
+            name = names[i];
         else
             str_next_word(&added, &name);
-        if (conditions & 1)
-            buf_printf(out, " %.*s", STR_ARGS(name));
+        if (conditions & 1) {
+            buf_add_char(out, ' ');
+            buf_add_str(out, name);
+        }
     }
 }

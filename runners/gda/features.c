@@ -26,9 +26,7 @@ static const char *lacks_form(const struct gda_features *features, const struct 
 {
     struct str number;
 
-    if (!token->text.size || !memchr(token->text.data, '#', token->text.size))
-        return NULL;
-    if (!features->null && !token->quoted && token->text.size == 1)
+    if (!features->null && !token->quoted && str_is(token->text, "#"))
         return "has a null operand (#), and the subject does not declare null";
     if (!features->encodings &&
         (gda_encoding_width(token->text) || gda_stored_width(token->text, &number)))
@@ -91,7 +89,7 @@ const char *gda_features_lacking(struct gda_features *features, const struct gda
         const struct gda_token *token =
             i < asked->operand_count ? &asked->operands[i] : asked->result;
 
-        reason = lacks_form(features, token);
+        reason = asked->may_have_forms ? lacks_form(features, token) : NULL;
         if (!reason && is_partial)
             reason = lacks_number(features, asked, token);
     }

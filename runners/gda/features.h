@@ -20,6 +20,7 @@ struct gda_case {
     size_t operand_count;
     uint32_t conditions;
     const struct gda_context *context;
+    bool may_have_forms; /* Its line has a `#`. */
 };
 
 void gda_features_init(struct gda_features *features, const struct feed *feed);

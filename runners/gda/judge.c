@@ -10,6 +10,18 @@ enum likeness {
     SAME
 };
 
+/* The first digit other than 0 ahead of any exponent, or 0. Equal values have the same one. */
+static char leading_digit(struct str number)
+{
+    for (size_t i = 0; i < number.size; i++) {
+        if (number.data[i] >= '1' && number.data[i] <= '9')
+            return number.data[i];
+        if (ascii_lower(number.data[i]) >= 'a')
+            break;
+    }
+    return 0;
+}
+
 static enum likeness compare_results(struct str expected, struct str actual)
 {
     bool wants_bits = gda_encoding_width(expected) != NULL;
@@ -17,6 +29,8 @@ static enum likeness compare_results(struct str expected, struct str actual)
 
     if (wants_bits ? str_equal_nocase(expected, actual) : str_equal(expected, actual))
         return SAME;
+    if (!wants_bits && leading_digit(expected) != leading_digit(actual))
+        return DIFFERENT;
     bool same_value = gda_encoding_width(expected) == gda_encoding_width(actual) &&
                       gda_number_parse(&a, expected) && gda_number_parse(&b, actual) &&
                       gda_number_same_value(&a, &b);
@@ -46,7 +60,8 @@ static void describe_difference(const char *label, uint32_t conditions, struct s
                                 struct buf *out)
 {
     if (conditions) {
-        buf_printf(out, "%s%s", out->size ? "; " : "", label);
+        buf_add_text(out, out->size ? "; " : "");
+        buf_add_text(out, label);
         gda_conditions_describe(conditions, added, out);
     }
 }
@@ -100,6 +115,8 @@ enum verdict gda_judge(const void *expectation, const struct reply *reply,
     } else {
         return VERDICT_PASS;
     }
+    if (finding->is_unread)
+        return VERDICT_FAIL;
     describe_answer(expected->result, expected->conditions, added, &finding->expected);
     describe_answer(result, raised, added, &finding->actual);
     describe_difference("missing", wanted & ~got, added, &finding->message);

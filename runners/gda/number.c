@@ -116,17 +116,22 @@ static void decode(struct gda_number *number, const char *hex, const struct gda_
 /* Moves the leading digits of `*text` into the number, and returns how many there were. */
 static size_t take_digits(struct gda_number *number, struct str *text)
 {
-    size_t count = 0;
+    size_t zeros = 0;
 
+    while (!number->digits.size && zeros < text->size && text->data[zeros] == '0')
+        zeros++;
+    size_t count = zeros;
     while (count < text->size && ascii_is_digit(text->data[count]))
-        add_digit(number, (unsigned)(text->data[count++] - '0'));
+        count++;
+    buf_add_str(&number->digits, str_after(str_head(*text, count), zeros));
     *text = str_after(*text, count);
     return count;
 }
 
-static bool take_word(struct str *text, const char *word)
+static inline bool take_word(struct str *text, const char *word)
 {
-    bool found = str_equal_nocase(str_head(*text, strlen(word)), str_of(word));
+    bool found = text->size && ascii_lower(text->data[0]) == word[0] &&
+                 str_equal_nocase(str_head(*text, strlen(word)), str_of(word));
 
     if (found)
         *text = str_after(*text, strlen(word));

@@ -7,10 +7,12 @@
 
 struct reader {
     struct feed *feed;
+    const struct settings *settings;
     struct input *in;
     struct gda_tokens tokens;
     struct gda_context context;
     struct gda_features features;
+    struct gda_number stored; /* What follows the `64#` of the result in hand. */
     struct buf operation, added_conditions, scratch;
 };
 
@@ -25,8 +27,10 @@ static bool split_directive(struct reader *reader, struct str *keyword, struct s
     if (tokens->arrow < tokens->count)
         return false;
     buf_clear(joined);
-    for (size_t i = 0; i < tokens->count; i++)
-        buf_printf(joined, "%s%.*s", i ? " " : "", STR_ARGS(tokens->items[i].text));
+    for (size_t i = 0; i < tokens->count; i++) {
+        buf_add_str(joined, tokens->items[i].text);
+        buf_add_char(joined, ' ');
+    }
     *value = buf_str(joined);
     bool has_colon = str_cut(value, ':', keyword);
 
@@ -120,14 +124,22 @@ static bool read_conditions(struct reader *reader, uint32_t *conditions)
     return true;
 }
 
-/* For `64#9E+384`, the answer to expect is that number as decimal64 holds it. */
-static bool store_result(struct reader *reader, const struct gda_token *token, struct str *result,
-                         const struct gda_width *width)
+static bool check_form(struct reader *reader, const struct gda_token *result)
 {
-    struct gda_number *number = &reader->features.scratch;
+    struct str number;
 
-    if (!gda_number_parse(number, *result))
-        return refuse(reader, token->column, "expected a number after the #");
+    if (result->text.size > 1 && result->text.data[0] == '#' && !gda_encoding_width(result->text))
+        return refuse(reader, result->column, "an encoded result has 8, 16 or 32 hex digits");
+    if (gda_stored_width(result->text, &number) && !gda_number_parse(&reader->stored, number))
+        return refuse(reader, result->column, "expected a number after the #");
+    return true;
+}
+
+/* For `64#9E+384`, the answer to expect is that number as decimal64 holds it. */
+static bool store_result(struct reader *reader, const struct gda_width *width, struct str *result)
+{
+    struct gda_number *number = &reader->stored;
+
     if (!gda_number_store(number, width)) {
         feed_unsupported(reader->feed, "its expected result would have to be rounded to be stored");
         return false;
@@ -146,22 +158,16 @@ static void ask(struct reader *reader, const struct gda_case *asked)
                               asked->operand_count};
     const struct gda_width *encoded = gda_encoding_width(token->text);
     const struct gda_width *stored = gda_stored_width(token->text, &result);
+    bool is_undefined = !token->quoted && str_is(token->text, "?");
 
-    if (stored && !store_result(reader, token, &result, stored))
+    if (stored && !store_result(reader, stored, &result))
         return;
-    struct gda_expected expected = {
-        .result = feed_keep(reader->feed, stored ? result : token->text),
-        .result_is_undefined = !token->quoted && str_is(token->text, "?"),
-        .conditions = asked->conditions,
-        .added_conditions = feed_keep(reader->feed, buf_str(&reader->added_conditions)),
-    };
-
-    if (expected.result_is_undefined &&
-        session_settings(feed_session(reader->feed))->strictness.flags == FLAGS_NONE) {
+    if (is_undefined && reader->settings->strictness.flags == FLAGS_NONE) {
         feed_unsupported(reader->feed,
                          "its result is undefined (?), so --flags none leaves nothing to compare");
         return;
     }
+    result = feed_keep(reader->feed, stored ? result : token->text);
     if (encoded || stored) {
         buf_clear(&reader->scratch);
         buf_printf(&reader->scratch, "%.*s %s%d", STR_ARGS(request.context),
@@ -170,7 +176,12 @@ static void ask(struct reader *reader, const struct gda_case *asked)
     }
     for (size_t i = 0; i < asked->operand_count; i++)
         operands[i] = asked->operands[i].text;
-    *(struct gda_expected *)feed_ask(reader->feed, &request, sizeof expected) = expected;
+    struct gda_expected *expected = feed_ask(reader->feed, &request, sizeof *expected);
+
+    expected->result = result;
+    expected->result_is_undefined = is_undefined;
+    expected->conditions = asked->conditions;
+    expected->added_conditions = feed_keep(reader->feed, buf_str(&reader->added_conditions));
 }
 
 static void read_case(struct reader *reader, struct str line)
@@ -195,14 +206,11 @@ static void read_case(struct reader *reader, struct str line)
         .operand_count = tokens->arrow - 2,
         .result = &tokens->items[tokens->arrow + 1],
         .context = &reader->context,
+        .may_have_forms = memchr(line.data, '#', line.size) != NULL,
     };
-    if (!read_conditions(reader, &asked.conditions))
+    if (!read_conditions(reader, &asked.conditions) ||
+        (asked.may_have_forms && !check_form(reader, asked.result)) || reader->settings->list)
         return;
-    if (asked.result->text.size > 1 && asked.result->text.data[0] == '#' &&
-        !gda_encoding_width(asked.result->text)) {
-        refuse(reader, asked.result->column, "an encoded result has 8, 16 or 32 hex digits");
-        return;
-    }
     const char *lacking = gda_features_lacking(&reader->features, &asked);
     if (lacking)
         feed_unsupported(reader->feed, lacking);
@@ -232,7 +240,8 @@ static int read_line(struct reader *reader, struct str line, struct err *err)
 
 int gda_read(void *config, struct feed *feed, struct input *in, struct err *err)
 {
-    struct reader reader = {.feed = feed, .in = in};
+    struct reader reader = {
+        .feed = feed, .settings = session_settings(feed_session(feed)), .in = in};
     struct str line;
     int rc;
 
@@ -243,6 +252,7 @@ int gda_read(void *config, struct feed *feed, struct input *in, struct err *err)
     gda_tokens_release(&reader.tokens);
     gda_context_release(&reader.context);
     gda_features_release(&reader.features);
+    gda_number_release(&reader.stored);
     buf_release(&reader.operation);
     buf_release(&reader.added_conditions);
     buf_release(&reader.scratch);

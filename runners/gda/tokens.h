@@ -25,7 +25,8 @@ struct gda_tokens {
 };
 
 /* Blanks separate tokens, and `--` at the start of one ends the line. Either quote may wrap a
- * token, and stands for itself inside when doubled. The tokens borrow from `line`. */
+ * token, and stands for itself inside when doubled. The tokens borrow from `line`, which is the
+ * line reader's: its padding is read too. */
 void gda_tokenize(struct gda_tokens *tokens, struct str line);
 void gda_tokens_release(struct gda_tokens *tokens);
 

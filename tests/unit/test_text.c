@@ -1,6 +1,7 @@
 /* Bytes from outside, on their way to a report or to a subject. */
 #include "support.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "process/capture.h"
 #include "subject/protocol.h"
@@ -20,6 +21,27 @@ static struct str random_bytes(struct rng *rng, struct buf *out)
         buf_add_char(out, (char)(rng_below(rng, 4) ? telling[rng_below(rng, sizeof telling)]
                                                    : (char)rng_next(rng)));
     return buf_str(out);
+}
+
+TEST(test_scans_agree_with_a_loop_over_bytes)
+{
+    struct rng rng = {9};
+
+    for (int round = 0; round < 10 * ROUNDS; round++) {
+        char bytes[64];
+        size_t size = rng_below(&rng, sizeof bytes + 1), printable = 0;
+        uint64_t blanks = 0;
+
+        for (size_t i = 0; i < sizeof bytes; i++) {
+            bytes[i] = (char)(rng_below(&rng, 20) ? ' ' + rng_below(&rng, 95) : rng_next(&rng));
+            blanks |= (uint64_t)ascii_is_blank(bytes[i]) << i;
+        }
+        while (printable < size && bytes[printable] >= ' ' && bytes[printable] <= '~' &&
+               !strchr("\"\\[", bytes[printable]))
+            printable++;
+        assert_int_equal(scan_blanks(bytes), blanks);
+        assert_int_equal(scan_printable((struct str){bytes, size}, '"', '\\', '['), printable);
+    }
 }
 
 TEST(test_utf8_refuses_overlong_forms_surrogates_and_cut_characters)
@@ -123,6 +145,7 @@ TEST(test_capture_keeps_the_start_and_the_end_however_they_arrive)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_scans_agree_with_a_loop_over_bytes),
         cmocka_unit_test(test_utf8_refuses_overlong_forms_surrogates_and_cut_characters),
         cmocka_unit_test(test_inert_text_is_valid_free_of_commands_and_stable),
         cmocka_unit_test(test_window_cuts_between_characters_and_counts_what_it_drops),

@@ -1,13 +1,15 @@
 """What the loop, the drivers and the event stream cost, on the decimal corpus."""
 
 import shlex
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.timing import Bench, Command, Figure, medians, peak_resident_mib, ratio
+from benchmarks.timing import Bench, Command, Figure, medians, peak_resident_mib, ratio, run_once
 
 CONTEXT = "precision: 9\nrounding: half_up\nmaxExponent: 99\nminExponent: -99\n"
 CRASHES = 500
+ADAPTER = Path(__file__).parents[2] / "runners" / "gda" / "examples" / "python_decimal.py"
 
 
 def _cases(bench: Bench, name: str, cases: list[str]) -> Path:
@@ -36,23 +38,43 @@ def _crashes(bench: Bench) -> Iterator[Figure]:
     yield ratio("carrying on after a crash, against an empty C program", each, empty.wall, 10)
 
 
+def _record_replies(bench: Bench, corpus: Path) -> list[str]:
+    """What the Python adapter says, but for the length of two replies of 100 MB."""
+    recording = bench.scratch / "recording"
+    tee = shlex.join(
+        ["sh", "-c", '"$0" "$1" | tee "$2"', sys.executable, str(ADAPTER), str(recording)]
+    )
+    run_once(Command([bench.conform, "gda", corpus, "--subject-cmd", tee], 1))
+    with recording.open() as lines:
+        return [line[:4096].rstrip("\n") for line in lines]
+
+
+def _replay(bench: Bench, corpus: Path, name: str, replies: list[str]) -> Command:
+    script = bench.scratch / name
+    script.write_text("".join(f"{reply}\n" for reply in replies))
+    subject = shlex.join([str(bench.program("replay")), str(script)])
+    return Command([bench.conform, "gda", corpus, "--flags", "folded", "--subject-cmd", subject], 1)
+
+
 def _corpus(bench: Bench) -> Iterator[Figure]:
     corpus = bench.corpus("dectest")
     gda = [bench.conform, "gda", corpus]
-    instant = Command([*gda, "--subject-cmd", shlex.quote(str(bench.program("instant")))], 1)
-    streamed = Command([*gda, "--events", bench.scratch / "events"], 1)
+    greeting, *replies = _record_replies(bench, corpus)
+    zeros = [f"{number}\tok\t\t0" for number in range(1, len(replies) + 1)]
     commands = [
         Command(["wc", "-w", *sorted(corpus.glob("*.decTest"))]),
         Command([*gda, "--list"]),
-        instant,
+        _replay(bench, corpus, "right", [greeting, *replies]),
+        _replay(bench, corpus, "wrong", [greeting, *zeros]),
         Command(gda, 1),
-        streamed,
+        Command([*gda, "--events", bench.scratch / "events"], 1),
     ]
-    words, listing, piped, plain, with_stream = medians(commands, 21)
-    yield ratio("--list, against wc -w", listing.wall, words.wall, 1)
-    yield ratio("a program that answers at once, against wc -w", piped.wall, words.wall, 3)
-    yield ratio("decNumber with --events, against without", with_stream.wall, plain.wall, 1.15)
-    peak = max(peak_resident_mib(bench, command) for command in (instant, streamed))
+    words, listing, right, wrong, plain, streamed = (cost.wall for cost in medians(commands, 21))
+    yield ratio("--list, against wc -w", listing, words, 1)
+    yield ratio("a program that answers at once, against wc -w", right, words, 3)
+    yield ratio("the same with nearly every answer wrong", wrong, words, 3)
+    yield ratio("decNumber with --events, against without", streamed, plain, 1.15)
+    peak = max(peak_resident_mib(bench, command) for command in commands[1:])
     yield Figure("the runner's resident memory", peak, "MiB", at_most=32)
 
 
