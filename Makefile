@@ -92,9 +92,9 @@ $(call package_subject,yaml,libyaml,yaml-0.1)
 $(if $(call have_header,mpfi.h),$(eval $(call subject,itl,mpfi,,-lmpfi -lmpfr -lgmp -lm)))
 
 # These two test the machine, so the compiler must compute nothing in its place.
-STRICT_MATH := -frounding-math -ffp-contract=off
+STRICT_MATH := -frounding-math -ftrapping-math -ffp-contract=off -fno-builtin
 $(eval $(call subject,testfloat,host,$(STRICT_MATH),-lm))
-$(eval $(call subject,mpfr,libm,$(STRICT_MATH) -fno-builtin,-lm))
+$(eval $(call subject,mpfr,libm,$(STRICT_MATH),-lm))
 
 all: $(SUBJECTS)
 

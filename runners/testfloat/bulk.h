@@ -1,0 +1,67 @@
+/* Reading regular lines by the thousand.
+ *
+ * A line is regular if it is well formed and spelled as testfloat_gen would, but for letter case
+ * and CRLF. All such lines of a function are equally long and have their fields in the same places.
+ * So one pass holds the text against a repeating pattern, and another, which cannot fail, decodes
+ * only the lines that are wanted. Whatever is not regular is left to testfloat/line.h.
+ *
+ * Both passes may load INPUT_PADDING bytes beyond the text. */
+#ifndef TESTFLOAT_BULK_H
+#define TESTFLOAT_BULK_H
+
+#include "testfloat/line.h"
+
+enum {
+    TF_FIELD_WORDS_MAX = (TF_OPERANDS_MAX + 1) * TF_WORDS_MAX,
+    TF_LINE_MAX = TF_FIELD_WORDS_MAX * (TF_WORD_DIGITS + 1) + sizeof "00\r\n",
+    TF_SCAN_STEP = INPUT_PADDING,
+};
+
+/* What a byte can be. A place in the pattern has those that it allows. */
+enum tf_class {
+    TF_CLASS_DIGIT = 0x01,
+    TF_CLASS_LETTER = 0x02, /* A to F, in either case. */
+    TF_CLASS_BIT = 0x04,    /* 0 and 1. */
+    TF_CLASS_SPACE = 0x08,
+    TF_CLASS_CR = 0x10,
+    TF_CLASS_LF = 0x20,
+};
+
+struct tf_layout {
+    size_t line_size;                            /* With its ending. */
+    uint8_t pattern[TF_LINE_MAX + TF_SCAN_STEP]; /* Of one line, over and over. */
+
+    /* The digits of each word: those of the operands, and then those of the result. */
+    struct tf_column {
+        size_t offset, digits;
+    } columns[TF_FIELD_WORDS_MAX];
+    size_t operand_columns, result_columns, flags_offset;
+};
+
+void tf_layout_init(struct tf_layout *layout, const struct tf_function *function, bool crlf);
+
+/* The two inner loops, which are all that differs from one processor to another. */
+struct tf_kernels {
+    /* The offset of the first byte that breaks the pattern, or anything from text.size up. */
+    size_t (*find_irregular)(const struct tf_layout *layout, struct str text);
+
+    /* Decodes `count` runs of `digits` digits, `text_step` bytes apart, into words that are
+     * `word_step` apart. */
+    void (*decode_column)(const char *text, size_t text_step, size_t digits, size_t count,
+                          uint64_t *words, size_t word_step);
+};
+
+extern const struct tf_kernels tf_portable_kernels;
+
+/* NULL unless this processor has AVX2. */
+const struct tf_kernels *tf_avx2_kernels(void);
+
+/* How many lines at the start of `text` are regular. */
+size_t tf_bulk_scan(const struct tf_kernels *kernels, const struct tf_layout *layout,
+                    struct str text);
+
+/* Fills `room`, but for its line numbers, from every `step`-th of the regular lines at `text`. */
+void tf_bulk_decode(const struct tf_kernels *kernels, const struct tf_layout *layout,
+                    const char *text, size_t step, const struct vector_room *room);
+
+#endif

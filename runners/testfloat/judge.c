@@ -1,0 +1,163 @@
+#include "testfloat/judge.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+
+/* ---- Saying what is wrong ---- */
+
+static void add_flag_names(unsigned flags, struct buf *out)
+{
+    static const char *const names[] = {
+        "inexact", "underflow", "overflow", "divide_by_zero", "invalid",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (flags >> i & 1) {
+            buf_add_char(out, ' ');
+            buf_add_text(out, names[i]);
+        }
+    }
+}
+
+/* "3FC00000 (1.5) 01 inexact" */
+static void add_answer(const struct tf_type *type, const uint64_t *value, unsigned flags,
+                       struct buf *out)
+{
+    tf_value_add_hex(type, value, out);
+    buf_add_text(out, " (");
+    tf_value_add_decoded(type, value, out);
+    buf_add_text(out, ") ");
+    tf_value_add_hex(&tf_flags_field, &(uint64_t){flags}, out);
+    add_flag_names(flags, out);
+}
+
+static void add_flag_difference(const char *label, unsigned flags, struct buf *out)
+{
+    if (flags) {
+        buf_add_text(out, label);
+        add_flag_names(flags, out);
+    }
+}
+
+/* Fills in all that does not depend on the answer. The message is left as "f32_add(1.5, -inf)". */
+static enum verdict fail(const struct vector *vector, const char *kind, struct finding *finding)
+{
+    const struct tf_function *function = vector->shape->detail;
+    size_t words = tf_type_words(function->operand);
+
+    finding->kind = kind;
+    add_answer(function->result, vector->expected, vector->expected_flags, &finding->expected);
+    buf_add_text(&finding->message, function->name);
+    for (size_t i = 0; i < function->operand_count; i++) {
+        buf_add_text(&finding->message, i ? ", " : "(");
+        tf_value_add_decoded(function->operand, vector->operands + i * words, &finding->message);
+    }
+    buf_add_char(&finding->message, ')');
+    return VERDICT_FAIL;
+}
+
+/* ---- Answers as bits ---- */
+
+/* IEEE 754 leaves open what an invalid conversion returns. These are the values in use. */
+static bool is_customary_integer(const struct tf_function *function, const struct vector *vector)
+{
+    uint64_t ones = UINT64_MAX >> (64 - 4 * function->result->digits), result = vector->result[0];
+
+    if (function->result->kind == TF_UNSIGNED)
+        return result == 0 || result == ones;
+    return result == ones / 2 || result == ones / 2 + 1 ||
+           (result == 0 && tf_value_is_nan(function->operand, vector->operands));
+}
+
+/* The kind of failure that the result alone makes, or NULL. */
+static const char *judge_result(const struct vector *vector, enum tf_compare compare)
+{
+    const struct tf_function *function = vector->shape->detail;
+    const struct tf_type *type = function->result;
+    size_t top = tf_type_words(type) - 1;
+    bool lenient = compare == TF_COMPARE_DEFAULT;
+
+    if (vector->result[0] == vector->expected[0] && vector->result[top] == vector->expected[top])
+        return NULL;
+    if (!tf_value_fits(type, vector->result))
+        return "stray_bits";
+    if (type->kind == TF_FLOAT && tf_value_is_nan(type, vector->expected)) {
+        if (tf_value_is_quiet_nan(type, vector->result))
+            return lenient ? NULL : "nan_bits";
+        return tf_value_is_nan(type, vector->result) ? "signaling_nan" : "value";
+    }
+    if ((type->kind == TF_SIGNED || type->kind == TF_UNSIGNED) &&
+        vector->expected_flags == TF_INVALID)
+        return lenient && is_customary_integer(function, vector) ? NULL : "invalid_integer";
+    return "value";
+}
+
+enum verdict tf_judge_vector(const struct vector *vector, const struct strictness *strictness,
+                             struct finding *finding)
+{
+    const struct tf_type *type = ((const struct tf_function *)vector->shape->detail)->result;
+    unsigned judged = strictness->flags == FLAGS_NONE ? 0 : TF_ALL_FLAGS;
+    unsigned differing = (vector->flags ^ vector->expected_flags) & judged;
+    const char *kind = judge_result(vector, (enum tf_compare)strictness->compare);
+
+    if (!kind && !differing && vector->flags <= TF_ALL_FLAGS)
+        return VERDICT_PASS;
+    fail(vector, kind ? kind : "flags", finding);
+    add_answer(type, vector->result, vector->flags, &finding->actual);
+    add_flag_difference("; missing", differing & vector->expected_flags, &finding->message);
+    add_flag_difference("; unexpected", differing & vector->flags, &finding->message);
+    if (vector->flags > TF_ALL_FLAGS)
+        buf_add_text(&finding->message, "; the flags have bits set above 1F");
+    if (!tf_value_fits(type, vector->result))
+        buf_printf(&finding->message, "; the result has bits set above those of its type, %s",
+                   type->name);
+    return VERDICT_FAIL;
+}
+
+/* ---- Answers as text ---- */
+
+static bool parse_flags(struct str text, unsigned *flags, struct finding *finding)
+{
+    uint64_t value = 0;
+
+    if ((!text.size || tf_value_parse(&tf_flags_field, text, &value)) && value <= TF_ALL_FLAGS) {
+        *flags = (unsigned)value;
+        return true;
+    }
+    text_add_excerpt(&finding->message, text);
+    buf_add_text(&finding->message, " is no set of flags; the field after \"ok\" holds them in "
+                                    "hex, from 00 to 1F, and the result comes after it");
+    return false;
+}
+
+enum verdict tf_judge_reply(const void *expectation, const struct reply *reply,
+                            const struct strictness *strictness, struct finding *finding)
+{
+    const struct tf_expectation *expected = expectation;
+    const struct tf_type *type = ((const struct tf_function *)expected->shape->detail)->result;
+    uint64_t result[TF_WORDS_MAX] = {0};
+    struct vector vector = {
+        .shape = expected->shape,
+        .operands = expected->parsed.operands,
+        .expected = expected->parsed.expected,
+        .expected_flags = expected->parsed.expected_flags,
+        .result = result,
+    };
+
+    if (reply->status == REPLY_REJECT) {
+        buf_printf(&finding->actual, "rejected: %.*s", STR_ARGS(reply->text));
+        return fail(&vector, "rejected", finding);
+    }
+    if (!parse_flags(reply->text, &vector.flags, finding))
+        return VERDICT_PROTOCOL;
+    if (reply->result_count != 1) {
+        buf_printf(&finding->actual, "%zu results in place of one", reply->result_count);
+        return fail(&vector, "result_count", finding);
+    }
+    if (!tf_value_parse(type, reply->results[0], result)) {
+        text_add_excerpt(&finding->actual, reply->results[0]);
+        buf_printf(&finding->actual, ", which is no %s in hex", type->name);
+        return fail(&vector, "unreadable_result", finding);
+    }
+    return tf_judge_vector(&vector, strictness, finding);
+}

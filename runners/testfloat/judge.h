@@ -1,0 +1,24 @@
+/* Compares a subject's answer with a vector's, as testfloat_ver does. */
+#ifndef TESTFLOAT_JUDGE_H
+#define TESTFLOAT_JUDGE_H
+
+#include "testfloat/line.h"
+
+enum tf_compare {
+    TF_COMPARE_BITS,
+    TF_COMPARE_DEFAULT
+};
+
+/* What the judge needs to know of a case that went to the subject as text. */
+struct tf_expectation {
+    const struct vector_shape *shape;
+    struct tf_case parsed;
+};
+
+/* The detail of a shape is its struct tf_function. */
+enum verdict tf_judge_vector(const struct vector *vector, const struct strictness *strictness,
+                             struct finding *finding);
+enum verdict tf_judge_reply(const void *expectation, const struct reply *reply,
+                            const struct strictness *strictness, struct finding *finding);
+
+#endif

@@ -1,0 +1,37 @@
+/* One line of vectors: operands, result and flags, each in hex of a fixed width.
+ * This is the grammar. testfloat/bulk.h is a short cut for the lines that need no thought. */
+#ifndef TESTFLOAT_LINE_H
+#define TESTFLOAT_LINE_H
+
+#include "conformance/format.h"
+#include "testfloat/context.h"
+
+enum tf_flag {
+    TF_INEXACT = 0x01,
+    TF_UNDERFLOW = 0x02,
+    TF_OVERFLOW = 0x04,
+    TF_DIVIDE_BY_ZERO = 0x08,
+    TF_INVALID = 0x10,
+    TF_ALL_FLAGS = 0x1F,
+};
+
+/* The last field, read and written like a value. */
+extern const struct tf_type tf_flags_field;
+
+struct tf_case {
+    uint64_t operands[TF_OPERANDS_MAX * TF_WORDS_MAX]; /* With no gaps. */
+    uint64_t expected[TF_WORDS_MAX];
+    uint8_t expected_flags;
+};
+
+/* Whether the line is neither blank nor a comment. */
+bool tf_line_is_case(struct str line);
+
+/* On -1, `*column` is where the fault is. */
+int tf_line_parse(const struct tf_function *function, struct str line, struct tf_case *parsed,
+                  uint64_t *column, struct err *err);
+
+/* The shape's detail is the function. */
+void tf_line_write(const struct vector *vector, struct buf *out);
+
+#endif

@@ -1,0 +1,182 @@
+#include "testfloat/reader.h"
+
+#include "testfloat/bulk.h"
+#include "testfloat/judge.h"
+
+/* Scanning and decoding go over the same text several times, so it should stay in the L1 cache. */
+enum {
+    RUN_SIZE = 16 * 1024
+};
+
+struct reader {
+    struct feed *feed;
+    struct input *in;
+    const struct vector_shape *shape;
+    const struct tf_function *function;
+    struct str operation;
+    bool as_bits;
+
+    const struct tf_kernels *kernels;
+    struct tf_layout lf, crlf;
+    struct buf hex;
+};
+
+/* Regular lines that follow the input's current one. */
+struct run {
+    const struct tf_layout *layout;
+    const char *text;
+    size_t count;
+};
+
+/* ---- One line at a time ---- */
+
+static void submit_bits(struct reader *reader, const struct tf_case *parsed)
+{
+    const struct bits_shape *bits = &reader->shape->bits;
+    struct vector_room room = feed_reserve_vectors(reader->feed, reader->shape);
+
+    memcpy(room.operands, parsed->operands,
+           bits->operand_count * bits->operand_words * sizeof(uint64_t));
+    memcpy(room.expected, parsed->expected, bits->result_words * sizeof(uint64_t));
+    room.expected_flags[0] = parsed->expected_flags;
+    room.lines[0] = reader->in->line;
+    feed_commit_vectors(reader->feed, 1);
+}
+
+static void submit_text(struct reader *reader, const struct tf_case *parsed)
+{
+    const struct bits_shape *bits = &reader->shape->bits;
+    const struct tf_type *type = reader->function->operand;
+    struct str operands[TF_OPERANDS_MAX];
+    struct request request = {reader->operation, str_of(bits->context), operands,
+                              bits->operand_count};
+
+    /* Written anew, so that the subject sees upper case whatever the file has. */
+    buf_clear(&reader->hex);
+    for (size_t i = 0; i < bits->operand_count; i++)
+        tf_value_add_hex(type, parsed->operands + i * bits->operand_words, &reader->hex);
+    for (size_t i = 0; i < bits->operand_count; i++)
+        operands[i] = (struct str){reader->hex.data + i * type->digits, type->digits};
+    struct tf_expectation *expectation = feed_ask(reader->feed, &request, sizeof *expectation);
+
+    *expectation = (struct tf_expectation){reader->shape, *parsed};
+}
+
+static int read_line(struct reader *reader, struct err *err)
+{
+    struct str line;
+    int rc = input_line(reader->in, &line, err);
+    struct case_ref ref = {.operation = reader->operation, .line = reader->in->line};
+
+    if (rc <= 0 || !tf_line_is_case(line) || !feed_select(reader->feed, &ref))
+        return rc;
+    struct tf_case parsed = {0};
+    uint64_t column;
+    struct err fault;
+
+    if (tf_line_parse(reader->function, line, &parsed, &column, &fault) < 0) {
+        feed_open_case(reader->feed, &ref, line);
+        feed_malformed(reader->feed, column, "%s%s", fault.text,
+                       reader->in->unterminated ? "; was the input cut off here?" : "");
+    } else if (reader->as_bits) {
+        submit_bits(reader, &parsed);
+    } else {
+        feed_open_case(reader->feed, &ref, line);
+        submit_text(reader, &parsed);
+    }
+    return 1;
+}
+
+/* ---- Many lines at a time ---- */
+
+static void submit_stride(struct reader *reader, struct run run, struct stride selected)
+{
+    for (uint64_t next = selected.first; next < run.count;) {
+        struct vector_room room = feed_reserve_vectors(reader->feed, reader->shape);
+        uint64_t left = (run.count - next - 1) / selected.step + 1;
+        uint64_t line = reader->in->line + 1 + next;
+        size_t count = left < room.count ? (size_t)left : room.count;
+
+        room.count = count;
+        tf_bulk_decode(reader->kernels, run.layout, run.text + next * run.layout->line_size,
+                       (size_t)selected.step, &room);
+        for (size_t i = 0; i < count; i++)
+            room.lines[i] = line + i * selected.step;
+        feed_commit_vectors(reader->feed, count);
+        next += count * selected.step;
+    }
+}
+
+static void submit_run(struct reader *reader, struct run run)
+{
+    struct stride selected;
+
+    if (feed_select_run(reader->feed, reader->operation, run.count, &selected)) {
+        submit_stride(reader, run, selected);
+        return;
+    }
+    for (size_t i = 0; i < run.count; i++) {
+        struct case_ref ref = {.operation = reader->operation, .line = reader->in->line + 1 + i};
+
+        if (feed_select(reader->feed, &ref))
+            submit_stride(reader, (struct run){run.layout, run.text, i + 1}, (struct stride){i, 1});
+    }
+}
+
+/* Reads the regular lines that come next, or else one line of another kind. */
+static int read_run(struct reader *reader, struct err *err)
+{
+    struct str block;
+    int rc = input_block(reader->in, &block, err);
+
+    if (rc <= 0)
+        return rc;
+    bool crlf = str_starts_with(str_after(block, reader->lf.line_size - 1), "\r");
+    struct run run = {.layout = crlf ? &reader->crlf : &reader->lf, .text = block.data};
+
+    run.count = tf_bulk_scan(reader->kernels, run.layout, str_head(block, RUN_SIZE));
+    if (!run.count)
+        return read_line(reader, err);
+    submit_run(reader, run);
+    input_skip(reader->in, run.count * run.layout->line_size, run.count);
+    return 1;
+}
+
+static const struct vector_shape *shape_of(const struct tf_context *context, struct arena *lasting)
+{
+    const struct tf_function *function = arena_copy(lasting, &context->function, sizeof *function);
+    struct buf modes = {0};
+
+    tf_context_add_modes(context, &modes);
+    struct vector_shape shape = {
+        .bits = {function->name, arena_str(lasting, buf_str(&modes)).data, function->operand_count,
+                 tf_type_words(function->operand), tf_type_words(function->result)},
+        .detail = function,
+    };
+
+    buf_release(&modes);
+    return arena_copy(lasting, &shape, sizeof shape);
+}
+
+int tf_read(const struct tf_context *context, struct arena *lasting, struct feed *feed,
+            struct input *in, struct err *err)
+{
+    struct reader reader = {
+        .feed = feed,
+        .in = in,
+        .shape = shape_of(context, lasting),
+        .function = &context->function,
+        .operation = str_of(context->function.name),
+        .as_bits = feed_takes_vectors(feed),
+        .kernels = tf_avx2_kernels() ? tf_avx2_kernels() : &tf_portable_kernels,
+    };
+    int rc;
+
+    tf_layout_init(&reader.lf, reader.function, false);
+    tf_layout_init(&reader.crlf, reader.function, true);
+    do
+        rc = reader.as_bits ? read_run(&reader, err) : read_line(&reader, err);
+    while (rc > 0);
+    buf_release(&reader.hex);
+    return rc;
+}

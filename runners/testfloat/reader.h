@@ -1,0 +1,14 @@
+/* Offers the lines of one file of vectors to the batch loop: as bits if the subject takes them. */
+#ifndef TESTFLOAT_READER_H
+#define TESTFLOAT_READER_H
+
+#include "base/arena.h"
+#include "conformance/feed.h"
+#include "testfloat/context.h"
+
+/* As struct format's `read`. What the judge will need is put in `lasting`, which must outlive the
+ * run. */
+int tf_read(const struct tf_context *context, struct arena *lasting, struct feed *feed,
+            struct input *in, struct err *err);
+
+#endif

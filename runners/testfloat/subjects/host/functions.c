@@ -1,0 +1,100 @@
+#include "functions.h"
+
+#include "flags.h"
+#include "types.h"
+
+/* The lists below call X(function, result type, expression) for each function. An
+ * expression has the operands A, B and C, and `modes`. */
+#define A(T) load_##T(operands)
+#define B(T) load_##T(operands + WORDS(T))
+#define C(T) load_##T(operands + 2 * WORDS(T))
+#define WORDS(T) ((sizeof(T) + 7) / 8)
+
+/* `s` is libm's suffix for the type. libm has no functions of _Float16, so as in any C program it
+ * goes to those of float. With over twice the precision, they cannot change a result. */
+/* clang-format off */
+#define ARITHMETIC(X, T, s)                                                                        \
+    X(T##_add, T, A(T) + B(T))                                                                     \
+    X(T##_sub, T, A(T) - B(T))                                                                     \
+    X(T##_mul, T, A(T) * B(T))                                                                     \
+    X(T##_div, T, A(T) / B(T))                                                                     \
+    X(T##_rem, T, remainder##s(A(T), B(T)))                                                        \
+    X(T##_sqrt, T, sqrt##s(A(T)))                                                                  \
+    X(T##_roundToInt, T, modes.exact ? rint##s(A(T)) : nearbyint##s(A(T)))
+
+/* `W` is a type that holds every T, and that math.h's macros know. */
+#define COMPARISONS(X, T, W)                                                                       \
+    X(T##_eq, boolean, A(T) == B(T))                                                               \
+    X(T##_le, boolean, A(T) <= B(T))                                                               \
+    X(T##_lt, boolean, A(T) < B(T))                                                                \
+    X(T##_eq_signaling, boolean, iseqsig((W)A(T), (W)B(T)))                                        \
+    X(T##_le_quiet, boolean, islessequal((W)A(T), (W)B(T)))                                        \
+    X(T##_lt_quiet, boolean, isless((W)A(T), (W)B(T)))
+
+/* A cast truncates, and is undefined out of range. The fromfp family is IEEE 754's conversion, and
+ * llrint the one form of it that a processor has an instruction for. */
+#define ROUND(function, T, width) function(A(T), modes.direction, width)
+#define INTEGER_CONVERSIONS(X, T, s)                                                               \
+    X(T##_to_i32, i32, modes.exact ? ROUND(fromfpx##s, T, 32) : ROUND(fromfp##s, T, 32))           \
+    X(T##_to_i64, i64, modes.exact ? llrint##s(A(T)) : ROUND(fromfp##s, T, 64))                    \
+    X(T##_to_ui32, ui32, modes.exact ? ROUND(ufromfpx##s, T, 32) : ROUND(ufromfp##s, T, 32))       \
+    X(T##_to_ui64, ui64, modes.exact ? ROUND(ufromfpx##s, T, 64) : ROUND(ufromfp##s, T, 64))       \
+    X(i32_to_##T, T, (T)A(i32))                                                                    \
+    X(i64_to_##T, T, (T)A(i64))                                                                    \
+    X(ui32_to_##T, T, (T)A(ui32))                                                                  \
+    X(ui64_to_##T, T, (T)A(ui64))
+
+#define OF_TYPE(X, T, W, s)                                                                        \
+    IF_##T(ARITHMETIC(X, T, s) COMPARISONS(X, T, W) INTEGER_CONVERSIONS(X, T, s))
+
+/* Not for f16: fmaf would round the sum once, and the conversion again. */
+#define MUL_ADD(X, T, s) IF_##T(X(T##_mulAdd, T, fma##s(A(T), B(T), C(T))))
+
+#define BETWEEN(X, T, U) IF_##T(IF_##U(X(T##_to_##U, U, (U)A(T)) X(U##_to_##T, T, (T)A(U))))
+
+#define ALL_FUNCTIONS(X)                                                                           \
+    OF_TYPE(X, f16, f32, f)                                                                        \
+    OF_TYPE(X, f32, f32, f)                                                                        \
+    OF_TYPE(X, f64, f64, )                                                                         \
+    OF_TYPE(X, extF80, extF80, l)                                                                  \
+    OF_TYPE(X, f128, f128, f128)                                                                   \
+    MUL_ADD(X, f32, f) MUL_ADD(X, f64, ) MUL_ADD(X, f128, f128)                                    \
+    BETWEEN(X, f16, f32) BETWEEN(X, f16, f64) BETWEEN(X, f16, extF80) BETWEEN(X, f16, f128)        \
+    BETWEEN(X, f32, f64) BETWEEN(X, f32, extF80) BETWEEN(X, f32, f128)                             \
+    BETWEEN(X, f64, extF80) BETWEEN(X, f64, f128)                                                  \
+    BETWEEN(X, extF80, f128)
+/* clang-format on */
+
+/* The batch is copied so that it can stay in registers across the barriers. */
+#define DEFINE(function, Z, expression)                                                            \
+    static void function(const struct conform_bits *lent, struct modes modes)                      \
+    {                                                                                              \
+        const struct conform_bits batch = *lent;                                                   \
+        const struct flag_state state = flags_begin();                                             \
+        const uint64_t *operands = batch.operands;                                                 \
+                                                                                                   \
+        (void)modes;                                                                               \
+        for (size_t i = 0; i < batch.count; i++) {                                                 \
+            conform_begin_case(&batch, i);                                                         \
+            store_##Z(batch.results + i * batch.result_words, expression);                         \
+            batch.flags[i] = flags_take(&state);                                                   \
+            operands += batch.operand_count * batch.operand_words;                                 \
+        }                                                                                          \
+    }
+
+ALL_FUNCTIONS(DEFINE)
+
+#define ROW(function, Z, expression) {#function, function},
+
+host_function *host_find_function(const char *name)
+{
+    static const struct {
+        const char *name;
+        host_function *function;
+    } rows[] = {ALL_FUNCTIONS(ROW)};
+
+    for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++)
+        if (strcmp(rows[i].name, name) == 0)
+            return rows[i].function;
+    return NULL;
+}

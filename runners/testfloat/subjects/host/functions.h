@@ -1,0 +1,18 @@
+/* TestFloat's functions, each as the C expression that a program would use for it. */
+#ifndef HOST_FUNCTIONS_H
+#define HOST_FUNCTIONS_H
+
+#include <conform/plugin.h>
+#include <stdbool.h>
+
+struct modes {
+    int direction; /* The current rounding mode, as fromfp takes it. */
+    bool exact;
+};
+
+typedef void host_function(const struct conform_bits *batch, struct modes modes);
+
+/* NULL where the compiler lacks the type, or the library the function. */
+host_function *host_find_function(const char *name);
+
+#endif

@@ -1,0 +1,82 @@
+/* The subject `host`: this machine's floating point, as a C program meets it. That is the
+ * processor, libm, and the compiler's own routines for the types that the processor lacks. What
+ * they cannot do is declined, and never made up for. */
+#include <fenv.h>
+#include <float.h>
+#include <gnu/libc-version.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+
+#include "functions.h"
+
+#ifdef __clang__
+#define COMPILER "clang", __clang_major__
+#else
+#define COMPILER "gcc", __GNUC__
+#endif
+
+static const struct rounding {
+    const char *name;
+    int mode, direction;
+} roundings[] = {
+    {"rnear_even", FE_TONEAREST, FP_INT_TONEAREST},
+    {"rminMag", FE_TOWARDZERO, FP_INT_TOWARDZERO},
+    {"rmin", FE_DOWNWARD, FP_INT_DOWNWARD},
+    {"rmax", FE_UPWARD, FP_INT_UPWARD},
+    {0},
+};
+
+static bool tiny_before_rounding;
+
+/* The product is just under the least normal number, and rounds to it. */
+static bool probe_tininess(void)
+{
+    volatile float subnormal = FLT_MIN - FLT_TRUE_MIN, factor = 1 + FLT_EPSILON, product;
+
+    feclearexcept(FE_ALL_EXCEPT);
+    product = subnormal * factor;
+    (void)product;
+    return fetestexcept(FE_UNDERFLOW);
+}
+
+static const char *open_host(struct conform_hello *hello)
+{
+    static char name[160];
+    struct utsname system = {0};
+
+    uname(&system);
+    snprintf(name, sizeof name, "host %s, glibc %s, %s %d", system.machine, gnu_get_libc_version(),
+             COMPILER);
+    hello->name = name;
+    tiny_before_rounding = probe_tininess();
+    return NULL;
+}
+
+static const char *answer_bits(const struct conform_bits *batch)
+{
+    host_function *function = host_find_function(batch->operation);
+    const struct rounding *rounding = roundings;
+
+    while (rounding->name && !conform_context_is(batch->context, "rounding", rounding->name))
+        rounding++;
+    if (!function)
+        return "the compiler lacks the type, or libm the function";
+    if (!conform_context_is(batch->context, "tininess", tiny_before_rounding ? "before" : "after"))
+        return tiny_before_rounding ? "this machine detects tininess before rounding"
+                                    : "this machine detects tininess after rounding";
+    if (!rounding->name || fesetround(rounding->mode) != 0)
+        return "fesetround has no such rounding mode";
+    function(batch,
+             (struct modes){rounding->direction, conform_context_is(batch->context, "exact", "1")});
+    fesetround(FE_TONEAREST);
+    return NULL;
+}
+
+CONFORM_PLUGIN = {
+    .abi = CONFORM_PLUGIN_ABI,
+    .backend = "testfloat",
+    .name = "host",
+    .open = open_host,
+    .answer_bits = answer_bits,
+};

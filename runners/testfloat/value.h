@@ -1,0 +1,56 @@
+/* TestFloat's types, and their values as bit patterns.
+ *
+ * A value is one 64-bit word, or two with the low one first, as in conform/plugin.h. */
+#ifndef TESTFLOAT_VALUE_H
+#define TESTFLOAT_VALUE_H
+
+#include "base/buf.h"
+
+enum {
+    TF_WORD_DIGITS = 16,
+    TF_WORDS_MAX = 2
+};
+
+enum tf_kind {
+    TF_FLOAT,
+    TF_SIGNED,
+    TF_UNSIGNED,
+    TF_BOOLEAN
+};
+
+struct tf_type {
+    const char *name;
+    enum tf_kind kind;
+    unsigned digits; /* In hex. */
+
+    /* Of a float. extF80 has its integer bit between the two. */
+    unsigned exponent_bits, fraction_bits;
+};
+
+extern const struct tf_type tf_boolean;
+
+/* A float or an integer type, or NULL. */
+const struct tf_type *tf_type_find(struct str name);
+
+static inline size_t tf_type_words(const struct tf_type *type)
+{
+    return type->digits > TF_WORD_DIGITS ? 2 : 1;
+}
+
+/* Takes from one hex digit up to as many as the type has. */
+bool tf_value_parse(const struct tf_type *type, struct str hex, uint64_t *value);
+
+/* Whether no bit beyond the type's width is set. The functions below ignore such bits. */
+bool tf_value_fits(const struct tf_type *type, const uint64_t *value);
+
+/* Both are for floats only. */
+bool tf_value_is_nan(const struct tf_type *type, const uint64_t *value);
+bool tf_value_is_quiet_nan(const struct tf_type *type, const uint64_t *value);
+
+/* Appends it as a file has it: "3FC00000". */
+void tf_value_add_hex(const struct tf_type *type, const uint64_t *value, struct buf *out);
+
+/* Appends what it stands for: "1.5", "-inf", "qNaN". No two numbers look alike. */
+void tf_value_add_decoded(const struct tf_type *type, const uint64_t *value, struct buf *out);
+
+#endif
