@@ -1,0 +1,201 @@
+"""conform-suite diff: the cases that two runs judge differently.
+
+It compares what the subjects did, not what the baselines made of it: an expected failure is a
+failure here, and an unexpected pass is a pass.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .events import Record
+from .recording import Case, Recording, is_stream, read_recordings
+from .status import FAILED, INTERNAL, NO_VERDICT, NOTHING_JUDGED, PASSED, ToolError, complain, worst
+from .summary import JUDGED, count
+from .text import inert
+
+PASSING = ("passed", "unexpected_passes")
+CRASHING = ("crashed", "timed_out")
+FAILING = ("failed", "expected_failures", *CRASHING)
+ABSENT = "absent"
+
+REGRESSIONS = ("newly_failing", "no_longer_supported", "no_longer_run")
+CHANGES = (*REGRESSIONS, "fixed", "newly_passing")
+SHOWN = 20
+
+WORDS = {"expected_failures": "failed as expected", "unexpected_passes": "passed unexpectedly"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "A run is a folder from `run --out`, or a file from `conform --events`."
+    parser.add_argument("old", type=Path, metavar="OLD", help="the earlier run")
+    parser.add_argument("new", type=Path, metavar="NEW", help="the later run")
+    parser.add_argument("--suite", action="append", metavar="NAME", help="compare only this suite")
+    parser.add_argument("--all", action="store_true", help=f"list more than {SHOWN} of a kind")
+    parser.add_argument("--json", action="store_true", help="print every change as one JSON object")
+
+
+class Side:
+    """One run's cases by id."""
+
+    def __init__(self, recording: Recording | None) -> None:
+        self.cases: dict[str, Case] = {}
+        self.omits_passes = False
+        if recording:
+            passes = 0
+            for case in recording.read():
+                passes += case.disposition == "passed" and not case.is_file
+                # Of two files with one name, the worse case speaks for the id.
+                known = self.cases.get(case.id)
+                if not known or known.disposition in PASSING or case.disposition in FAILING:
+                    self.cases[case.id] = replace(case, record=None) if case.record else case
+            self.omits_passes = passes < recording.summary["passed"]
+
+    def find(self, other: Case) -> Case:
+        assumed = "passed" if self.omits_passes and not other.is_file else ABSENT
+        return self.cases.get(other.id) or Case(other.id, assumed, is_file=other.is_file)
+
+
+def classify(old: Case, new: Case) -> str | None:
+    was, now = old.disposition, new.disposition
+    if now in FAILING:
+        worse = was not in FAILING or (now in CRASHING and new.kind != old.kind)
+        return "newly_failing" if worse else None
+    if now in PASSING and was in FAILING:
+        return "fixed"
+    if new.is_file:  # Its cases tell the rest.
+        return None
+    if now in PASSING:
+        return None if was in PASSING else "newly_passing"
+    if was in JUDGED:
+        return "no_longer_supported" if now == "unsupported" else "no_longer_run"
+    return None
+
+
+@dataclass
+class Comparison:
+    name: str
+    old: Recording | None
+    new: Recording | None
+    changes: dict[str, list[tuple[Case, Case]]] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)  # Why the changes may not be all there are.
+
+    @property
+    def exit_code(self) -> int:
+        if self.doubts:
+            return NO_VERDICT
+        lost = self.old and not self.new
+        return FAILED if lost or any(self.changes[kind] for kind in REGRESSIONS) else PASSED
+
+
+def find_doubts(old: Recording | None, new: Recording | None, omits_passes: bool) -> Iterator[str]:
+    for run in filter(None, (old, new)):
+        if not run.summary["complete"] or run.summary["exit_code"] in (NO_VERDICT, INTERNAL):
+            yield f"the run in {run.origin} is incomplete, or has no verdict"
+    if old and new and omits_passes:
+        keys = ("selected_cases", "shard_count", "shard_index", "shard_by")
+        if old.part != new.part or any(old.summary[key] != new.summary[key] for key in keys):
+            yield (
+                "the runs have different cases and passes were omitted from the events, so a case "
+                "that passed cannot be told from one that did not run"
+            )
+
+
+def compare(name: str, old: Recording | None, new: Recording | None) -> Comparison:
+    if old and new and old.summary["runner"] != new.summary["runner"]:
+        runners = f"{old.summary['runner']} and {new.summary['runner']}"
+        raise ToolError(f"{name}: the runs are of different backends, {runners}")
+    before, after = Side(old), Side(new)
+    result = Comparison(name, old, new, {kind: [] for kind in CHANGES})
+    result.doubts += find_doubts(old, new, before.omits_passes or after.omits_passes)
+    for _, case in sorted((before.cases | after.cases).items()):
+        pair = before.find(case), after.find(case)
+        if kind := classify(*pair):
+            result.changes[kind].append(pair)
+    return result
+
+
+def pair_suites(options: argparse.Namespace) -> list[Comparison]:
+    """By name, but one suite on each side is a pair whatever they are called."""
+    old, new = (
+        {
+            suite.name: suite
+            for suite in read_recordings(path)
+            if is_stream(path) or not options.suite or suite.name in options.suite
+        }
+        for path in (options.old, options.new)
+    )
+    for name in options.suite or ():
+        if name not in old | new:
+            raise ToolError(f"neither run has a suite called {name!r}")
+    if len(old) == len(new) == 1:
+        (before,), (after,) = old.values(), new.values()
+        return [compare(after.name, before, after)]
+    if is_stream(options.old) or is_stream(options.new):
+        raise ToolError("a stream is one suite: name one of the other run with --suite")
+    return [compare(name, old.get(name), new.get(name)) for name in old | new]
+
+
+def as_record(result: Comparison) -> Record:
+    return {
+        "name": result.name,
+        "old": result.old and result.old.summary,
+        "new": result.new and result.new.summary,
+        "problems": result.doubts,
+        **{
+            kind: [
+                {"id": old.id, "old": old.disposition, "new": new.disposition} for old, new in pairs
+            ]
+            for kind, pairs in result.changes.items()
+        },
+    }
+
+
+def describe(case: Case) -> str:
+    words = WORDS.get(case.disposition, case.disposition.replace("_", " "))
+    return f"{words} ({case.kind})" if case.disposition in FAILING and case.kind else words
+
+
+def heading(result: Comparison) -> str:
+    def side(run: Recording | None) -> str:
+        if not run:
+            return "(no such suite)"
+        levels = " (--compare {compare} --flags {flags})" if len(strictness) > 1 else ""
+        return ("{subject}" + levels).format_map(run.summary)
+
+    runs = filter(None, (result.old, result.new))
+    strictness = {(run.summary["compare"], run.summary["flags"]) for run in runs}
+    return f"{result.name}: {side(result.old)} -> {side(result.new)}"
+
+
+def as_lines(result: Comparison, limit: int | None) -> Iterator[str]:
+    yield heading(result)
+    for kind, pairs in result.changes.items():
+        if pairs:
+            yield f"  {kind.replace('_', ' ')}: {len(pairs)}"
+        for old, new in pairs[:limit]:
+            yield f"    {old.id}: {describe(old)} -> {describe(new)}"
+        if limit and len(pairs) > limit:
+            yield f"    and {len(pairs) - limit} more; --all lists them"
+    if not any(result.changes.values()):
+        yield "  no case changed"
+
+
+def main(options: argparse.Namespace) -> int:
+    results = pair_suites(options)
+    exit_code = worst(*(result.exit_code for result in results))
+    if not any(result.new and count(result.new.summary, JUDGED) for result in results):
+        complain(f"the run in {options.new} judged no case")
+        exit_code = worst(exit_code, NOTHING_JUDGED)
+    if options.json:
+        record = {"schema_version": 1, "exit_code": exit_code, "suites": [*map(as_record, results)]}
+        # A CI runner would take "##[" for a command.
+        print(json.dumps(record, separators=(",", ":")).replace("##[", r"##\u005b"))
+    for result in results:
+        if not options.json:
+            print(*map(inert, as_lines(result, None if options.all else SHOWN)), sep="\n")
+        for doubt in result.doubts:
+            complain(f"{result.name}: {doubt}")
+    return exit_code

@@ -1,0 +1,61 @@
+"""conform-suite report: runs side by side as one HTML page."""
+
+import argparse
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from .overview import survey
+from .page import render
+from .recording import read_recordings
+from .status import INTERNAL, PASSED, ToolError
+
+
+def amount(text: str) -> int:
+    if not text.isdecimal():
+        raise ValueError(text)
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "runs",
+        nargs="+",
+        type=Path,
+        metavar="RUN",
+        help="a folder from `run --out`, or a file from `conform --events`",
+    )
+    parser.add_argument("--html", required=True, type=Path, metavar="FILE", help="the page")
+    parser.add_argument("--title", default="Conformance report", metavar="TEXT", help="its heading")
+    parser.add_argument(
+        "--examples",
+        type=amount,
+        default=25,
+        metavar="N",
+        help="cases to show in full in each group (default: %(default)s)",
+    )
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A link is followed, and a device or a pipe is written in place."""
+    if path.exists() and not path.is_file():
+        path.write_text(text, encoding="utf-8")
+        return
+    target = path.resolve()
+    with tempfile.TemporaryDirectory(prefix=".report.", dir=target.parent) as scratch:
+        Path(scratch, "page").write_text(text, encoding="utf-8")
+        Path(scratch, "page").replace(target)
+
+
+def main(options: argparse.Namespace) -> int:
+    recordings = [suite for path in options.runs for suite in read_recordings(path)]
+    uses = Counter(recording.name for recording in recordings)
+    for recording in recordings:
+        if uses[recording.name] > 1:
+            recording.name += f" in {recording.origin}"
+    page = render(options.title, [survey(recording, options.examples) for recording in recordings])
+    try:
+        write_whole(options.html, page)
+    except OSError as error:
+        raise ToolError(f"cannot write {options.html}: {error.strerror}", INTERNAL) from None
+    return PASSED
