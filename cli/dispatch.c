@@ -7,13 +7,38 @@
 #include "report/event.h"
 #include "runner_cli/common_options.h"
 #include "runner_cli/diagnostic.h"
+#include "suites.h"
 
 struct invocation {
-    const char *backend;
+    const char *backend, *config;
+    struct strvec suites;
     char **argv; /* The program's name and all that was not consumed. */
     int argc;
-    bool help, version;
+    bool plan, help, version;
 };
+
+static int take_once(struct arguments *args, const char *name, const char **field, struct err *err)
+{
+    bool is_repeated = *field != NULL;
+    int rc = arguments_match(args, name, field, err);
+
+    return rc > 0 && is_repeated ? err_set(err, "the %s may be named only once", name) : rc;
+}
+
+/* Returns 1 if the next argument was one of the dispatcher's own, 0 if not, or -1. */
+static int take_option(struct arguments *args, struct invocation *call, struct err *err)
+{
+    const char *suite = NULL;
+    int rc = take_once(args, "backend", &call->backend, err);
+
+    if (rc == 0)
+        rc = take_once(args, "config", &call->config, err);
+    if (rc == 0 && (rc = arguments_match(args, "suite", &suite, err)) > 0)
+        strvec_push(&call->suites, suite);
+    if (rc == 0 && (rc = arguments_match(args, "plan", NULL, err)) > 0)
+        call->plan = true;
+    return rc;
+}
 
 static int parse(int argc, char **argv, struct invocation *call, struct err *err)
 {
@@ -24,30 +49,31 @@ static int parse(int argc, char **argv, struct invocation *call, struct err *err
     if (argc > 1 && backend_find(argv[1]))
         call->backend = argv[args.next++];
     while (args.next < args.count) {
-        const char *name = NULL;
         struct str next = str_of(argv[args.next]);
 
         literal = literal || str_is(next, "--");
-        int rc = literal ? 0 : arguments_match(&args, "backend", &name, err);
+        int rc = literal ? 0 : take_option(&args, call, err);
         if (rc < 0)
             return -1;
-        if (rc > 0 && call->backend)
-            return err_set(err, "the backend may be named only once");
-        if (rc > 0) {
-            call->backend = name;
+        if (rc > 0)
             continue;
-        }
         call->help = call->help || (!literal && (str_is(next, "--help") || str_is(next, "-h")));
         call->version = call->version || (!literal && str_is(next, "--version"));
         call->argv[call->argc++] = argv[args.next++];
     }
+    if (call->config && call->backend)
+        return err_set(err, "a suite names its backend, so --config takes none");
+    if (!call->config && (call->suites.count || call->plan))
+        return err_set(err, "--%s needs --config FILE", call->plan ? "plan" : "suite");
     return 0;
 }
 
 static void describe(struct buf *help)
 {
     buf_add_text(help, "usage: conform BACKEND [OPTION]... PATH...\n"
-                       "       conform --backend BACKEND [OPTION]... PATH...\n\n"
+                       "       conform --backend BACKEND [OPTION]... PATH...\n"
+                       "       conform --config FILE --suite NAME [OPTION]... [PATH]...\n"
+                       "       conform --config FILE --plan [--suite NAME]... [OPTION]...\n\n"
                        "Runs a library or a program against a standard corpus, and gives a verdict "
                        "for\nevery case.\n\nBackends:\n");
     for (const struct backend_entry *entry = backends; entry->name; entry++)
@@ -90,10 +116,13 @@ int dispatch(int argc, char **argv)
 
     if (parse(argc, argv, &call, &err) < 0)
         print_diagnostic("%s", err.text);
+    else if (call.config && !call.help && !call.version)
+        exit_code = (call.plan ? suites_plan : suites_run)(call.config, &call.suites, call.argv);
     else if (call.backend && (backend = backend_find(call.backend)) != NULL)
         exit_code = backend->run(call.argc, call.argv);
     else
         exit_code = run_without_backend(&call);
+    strvec_release(&call.suites);
     free(call.argv);
     return exit_code;
 }

@@ -39,8 +39,13 @@ void reports_open(struct reports *reports, const struct settings *s)
                          is_capable_terminal(STDERR_FILENO);
 
     add(reports, console_renderer_new(show_progress, cancel_fd));
-    if (s->junit_path)
-        add(reports, junit_renderer_new(s->junit_path, &reports->unopened));
+    if (s->junit_path) {
+        struct renderer *junit = junit_renderer_new(s->junit_path, &reports->unopened);
+
+        if (junit && s->omit_passes)
+            junit->wants_passes = false;
+        add(reports, junit);
+    }
     if (s->annotations)
         add(reports, annotations_renderer_new(text_fd, cancel_fd));
     if (!s->json && !s->list)

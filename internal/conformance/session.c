@@ -120,6 +120,9 @@ static int prepare(struct session *session, const struct backend *backend, void 
     else if (s->baseline_path)
         load_baseline(session);
     digest_settings(session);
+    /* Files that are dealt out by their position include no others, so none need be read. */
+    if (s->list_files && backend->shards_by_file)
+        session->next_file = session->roster.files.count;
     return -1;
 }
 
@@ -144,7 +147,7 @@ struct session *session_open(const struct backend *backend, void *config, int ar
     *exit_code = prepare(session, backend, config, argc, argv);
     if (*exit_code >= 0)
         session_free(session);
-    else if (session_stopped(session))
+    else if (session_stopped(session) || (session->settings.list_files && backend->shards_by_file))
         *exit_code = session_close(session);
     else
         return session;

@@ -57,6 +57,8 @@ enum selection session_select(struct session *session, struct session_file *file
         file->in_other_shards++;
         return SELECTION_NO;
     }
+    if (s->list_files)
+        return SELECTION_YES;
     if (s->list) {
         buf_add_str(&session->listing.pending, id);
         buf_add_char(&session->listing.pending, '\n');

@@ -47,7 +47,7 @@ static void check_something_was_judged(struct session *session)
 {
     const struct settings *s = &session->settings;
     const struct tally *tally = &session->ledger.tally;
-    bool sees_all_cases = !(s->backend->shards_by_file && s->shard.count > 1);
+    bool sees_all_cases = !s->list_files && !(s->backend->shards_by_file && s->shard.count > 1);
 
     if (!session->roster.files.count)
         refuse(session, EXIT_NOTHING_JUDGED, "no case was selected: %s%s",
@@ -107,6 +107,8 @@ int session_close(struct session *session)
 
     session_start(session, "", NULL);
     session_end_files(session);
+    for (size_t i = 0; s->list_files && i < session->roster.files.count; i++)
+        buf_printf(&session->listing.pending, "%s\n", session->roster.files.items[i]);
     if (output_flush(&session->listing))
         refuse(session, EXIT_INTERNAL, "cannot write the list: %s",
                strerror(session->listing.error));

@@ -55,6 +55,8 @@ void session_include(struct session *session, const char *path)
 {
     struct err err;
 
+    if (session->settings.no_includes)
+        return;
     if (roster_include(&session->roster, &session->settings, path, &err) < 0)
         session_abort(session, EXIT_NO_VERDICT, err.text);
     session_relay_warnings(session);

@@ -97,6 +97,8 @@ static const struct option_spec selection_options[] = {
      option_add_to_strvec, AT(excludes), 0},
     {"suffix", "S", "take files that end in S",
      set_suffix, AT(suffix), OPTION_RERUN},
+    {"no-includes", NULL, "run no file just because another one includes it",
+     option_set_bool, AT(no_includes), 0},
     {.name = "shard", .arg = "K/N", .help = "run part K of N, counting from 1"},
     {.name = "shard-count", .arg = "N", .help = "with --shard-index, the same counting from 0"},
     {.name = "shard-index", .arg = "I", .help = "see --shard-count"},
@@ -104,6 +106,8 @@ static const struct option_spec selection_options[] = {
      set_shard_by, AT(shard_by_hash), OPTION_DIGEST},
     {"list", NULL, "print the ids that would run, and start no subject",
      option_set_bool, AT(list), 0},
+    {"list-files", NULL, "print the files of the run instead, included ones too",
+     option_set_bool, AT(list_files), 0},
     {0},
 };
 
@@ -133,7 +137,7 @@ static const struct option_spec report_options[] = {
     {.name = "json", .help = "print one summary object, and nothing else, on stdout"},
     {"events", "PATH|-", "write the NDJSON event stream",
      option_set_text, AT(events_path), 0},
-    {"omit-passes", NULL, "leave passing cases out of that stream",
+    {"omit-passes", NULL, "only count passing cases, in that stream and in JUnit XML",
      option_set_bool, AT(omit_passes), 0},
     {"junit", "PATH", "write JUnit XML",
      option_set_text, AT(junit_path), 0},
@@ -237,6 +241,7 @@ int settings_parse(struct settings *settings, const struct backend *backend, voi
     int rc = parse_common_options(argc, argv, &common, err);
     if (rc == 0)
         rc = options_parse(&common.remaining, tables, COUNT_OF(tables), &settings->parsed, err);
+    settings->list = settings->list || settings->list_files;
     settings->json = common.json;
     settings->shard = common.shard;
     common_options_release(&common);
@@ -254,6 +259,18 @@ void settings_release(struct settings *settings)
     parsed_options_release(&settings->parsed);
     filter_release(&settings->filter);
     strvec_release(&settings->excludes);
+}
+
+bool settings_is_switch(struct str name)
+{
+    const struct option_spec *const tables[] = {subject_options, selection_options, verdict_options,
+                                                report_options};
+
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct option_spec *row = tables[i]; row->name; row++)
+            if (str_is(name, row->name))
+                return !row->arg;
+    return false;
 }
 
 static void add_section(struct buf *help, const char *title, const struct option_spec *rows)

@@ -18,7 +18,8 @@ struct settings {
     const struct backend *backend;
     const char *program;
     struct parsed_options parsed; /* Its operands are the paths. */
-    bool help, version, list, list_subjects;
+    bool help, version, list_subjects;
+    bool list, list_files; /* The second implies the first. */
 
     /* Reports. */
     bool json, omit_passes, annotations, quiet, verbose;
@@ -29,6 +30,7 @@ struct settings {
     struct filter filter;
     struct strvec excludes;
     const char *suffix;
+    bool no_includes;
     struct shard_spec shard;
     bool shard_by_hash;
 
@@ -55,6 +57,9 @@ int settings_parse(struct settings *settings, const struct backend *backend, voi
 void settings_release(struct settings *settings);
 
 void settings_describe(const struct backend *backend, struct buf *help);
+
+/* Whether `--name` is an option of the session's that takes no value. */
+bool settings_is_switch(struct str name);
 
 const char *flag_level_name(enum flag_level level);
 

@@ -1,0 +1,162 @@
+#include "suites.h"
+
+#include <unistd.h>
+
+#include "base/output.h"
+#include "phases.h"
+#include "plan.h"
+#include "runner_cli/common_options.h"
+#include "runner_cli/diagnostic.h"
+
+static int report_fault(const char *path, const struct fault *fault)
+{
+    struct str message = str_of(fault->err.text);
+    struct buf line = {0};
+
+    if (fault->place.line)
+        format_diagnostic_at(&line, path, (int64_t)fault->place.line, (int64_t)fault->place.column,
+                             message);
+    else
+        format_diagnostic(&line, message);
+    write_all(STDERR_FILENO, buf_str(&line));
+    buf_release(&line);
+    return EXIT_NO_VERDICT;
+}
+
+/* ---- Running ---- */
+
+static const struct suite *choose_suite(const struct suite_file *file, const struct strvec *names,
+                                        struct err *err)
+{
+    struct buf list = {0};
+
+    if (names->count == 1)
+        return suite_file_find(file, names->items[0], err);
+    for (size_t i = 0; i < file->count; i++)
+        buf_printf(&list, "%s%s", i ? ", " : "", file->suites[i].name->text.data);
+    err_set(err, "name one suite with --suite (%s); `conform-suite run` runs several",
+            buf_text(&list));
+    buf_release(&list);
+    return NULL;
+}
+
+static bool is_sharded(char *const *argv)
+{
+    struct common_options common;
+    struct err for_the_runner;
+    int argc = 0;
+
+    while (argv[argc])
+        argc++;
+    int rc = parse_common_options(argc, argv, &common, &for_the_runner);
+
+    common_options_release(&common);
+    return rc == 0 && common.shard.count > 1;
+}
+
+/* A shard gets only the guards that it can check. The others are for the merge. */
+static void add_guards(struct suite_command *command, bool sharded)
+{
+    const struct expectations *expect = &command->suite->expect;
+    struct command_line *line = &command->line;
+
+    if (expect->cases && !(sharded && command->suite->backend->shards_by_file) &&
+        !command_line_find(line, "expect-cases"))
+        strvec_pushf(&line->options, "--expect-cases=%s", expect->cases->text.data);
+    if (expect->min_passed && !sharded && !command_line_find(line, "min-passed"))
+        strvec_pushf(&line->options, "--min-passed=%s", expect->min_passed->text.data);
+}
+
+/* One session has no use for phases, but what a plan would refuse must not pass here. */
+static int check_phases(const struct suite_command *command, struct fault *fault)
+{
+    struct strvec *files = phases_deal(command, fault);
+    int rc = files ? 0 : -1;
+
+    phases_free(command, files);
+    return rc;
+}
+
+static int prepare_session(struct suite_command *command, char *const *argv, struct fault *fault)
+{
+    if (!command->line.paths.count)
+        return fault_at(fault, command->suite->generator.command,
+                        "a generator's matrix is many runs; `conform-suite run` starts them");
+    if (command->is_narrowed)
+        return 0;
+    if (command->suite->phases.count && check_phases(command, fault) < 0)
+        return -1;
+    add_guards(command, is_sharded(argv));
+    return 0;
+}
+
+int suites_run(const char *path, const struct strvec *names, char *const *argv)
+{
+    struct suite_file file;
+    struct suite_command command = {0};
+    struct fault fault = {0};
+    const struct suite *suite = NULL;
+
+    if (suite_file_read(&file, path, &fault) == 0)
+        suite = choose_suite(&file, names, &fault.err);
+    bool ready = suite && suite_command_init(&command, &file, suite, argv, &fault) == 0 &&
+                 prepare_session(&command, argv, &fault) == 0;
+    int exit_code =
+        ready ? suite_command_run(&command, &command.line, NULL) : report_fault(path, &fault);
+
+    suite_command_release(&command);
+    suite_file_release(&file);
+    return exit_code;
+}
+
+/* ---- Planning ---- */
+
+static bool is_wanted(const struct suite *suite, const struct strvec *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (str_is(suite->name->text, names->items[i]))
+            return true;
+    return !names->count;
+}
+
+static int write_plan(struct buf *out, const struct suite_file *file, const struct strvec *names,
+                      char *const *argv, struct fault *fault)
+{
+    struct json json = {.out = out};
+    int rc = 0;
+
+    for (size_t i = 0; i < names->count; i++)
+        if (!suite_file_find(file, names->items[i], &fault->err))
+            return -1;
+    json_begin_object(&json, NULL);
+    json_uint(&json, "schema_version", 1);
+    json_begin_array(&json, "suites");
+    for (size_t i = 0; rc == 0 && i < file->count; i++) {
+        struct suite_command command;
+
+        if (!is_wanted(&file->suites[i], names))
+            continue;
+        rc = suite_command_init(&command, file, &file->suites[i], argv, fault);
+        if (rc == 0)
+            rc = plan_add_suite(&json, &command, fault);
+        suite_command_release(&command);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+    buf_add_char(out, '\n');
+    return rc;
+}
+
+int suites_plan(const char *path, const struct strvec *names, char *const *argv)
+{
+    struct suite_file file;
+    struct fault fault = {0};
+    struct buf plan = {0};
+    bool ready = suite_file_read(&file, path, &fault) == 0 &&
+                 write_plan(&plan, &file, names, argv, &fault) == 0;
+    int exit_code = ready ? (int)print_information(buf_str(&plan)) : report_fault(path, &fault);
+
+    buf_release(&plan);
+    suite_file_release(&file);
+    return exit_code;
+}
