@@ -1,11 +1,51 @@
 #include "mpfr/mpfr.h"
 
-#include "runner_cli/diagnostic.h"
+#include "mpfr/files.h"
+#include "mpfr/judge.h"
+#include "mpfr/reader.h"
+#include "mpfr/row.h"
+
+static int set_function(void *field, const char *name, const char *value, struct err *err)
+{
+    if (!mpfr_is_function_name(str_of(value)))
+        return err_set(err, "--%s needs a name such as rec_sqrt, not \"%s\"", name, value);
+    *(const char **)field = value;
+    return 0;
+}
+
+static const struct option_spec options[] = {
+    {"function", "NAME", "the function of five-field rows, in place of the file's name",
+     set_function, offsetof(struct mpfr_config, function), OPTION_DIGEST | OPTION_RERUN},
+    {0},
+};
+
+static const struct compare_level levels[] = {
+    [MPFR_LEVEL_EXACT] = {.name = "exact", .help = "the correctly rounded result"},
+    [MPFR_LEVEL_ULP] = {.name = "ulp",
+                        .help = "at most N units in the last place from it",
+                        .takes_tolerance = true},
+    {0},
+};
+
+static const struct format mpfr = {
+    .backend =
+        {
+            .name = "mpfr",
+            .about = "Runs MPFR's reference data: correctly rounded functions at any precision.",
+            .suffix = "",
+            .options = options,
+            .default_subject = "mpfr",
+            .levels = levels,
+            .default_level = MPFR_LEVEL_EXACT,
+            .refuse_file = mpfr_refuse_file,
+        },
+    .read = mpfr_read,
+    .judge = mpfr_judge,
+};
 
 int mpfr_run(int argc, char **argv)
 {
-    (void)argc;
-    (void)argv;
-    print_diagnostic("the mpfr runner is not implemented");
-    return EXIT_INTERNAL;
+    struct mpfr_config config = {0};
+
+    return format_run(&mpfr, &config, argc, argv);
 }

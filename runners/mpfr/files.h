@@ -1,0 +1,14 @@
+/* What can be told of a data file before it is read. Such files have no suffix of their own. */
+#ifndef MPFR_FILES_H
+#define MPFR_FILES_H
+
+#include "base/str.h"
+
+/* The function that a file's name gives: `sqrt` for "sqrt" and for "mpfr-hex-sqrt.txt". It is part
+ * of `base_name`, and empty if that gives none. */
+struct str mpfr_file_function(const char *base_name);
+
+/* The backend's refuse_file hook. */
+const char *mpfr_refuse_file(void *config, const char *path);
+
+#endif
