@@ -1,4 +1,4 @@
-# Targets: all (the default), test, lint, format, fuzz, benchmark, demo, install, clean.
+# Targets: all (the default), test, lint, format, fuzz, benchmark, demo, install, dist, clean.
 # CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are yours; so are BUILD, PREFIX and DESTDIR.
 
 BUILD ?= build
@@ -10,7 +10,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DELETE_ON_ERROR:
 .SUFFIXES:
-.PHONY: all test test-programs lint format fuzz benchmark demo install clean
+.PHONY: all test test-programs lint format fuzz benchmark demo install dist clean
 
 all:
 
@@ -174,11 +174,37 @@ format:
 demo: all
 	$(BUILD)/conform gda corpus/smoke/gda
 
-install: all
-	install -D -m 755 $(BUILD)/conform $(DESTDIR)$(PREFIX)/bin/conform
-	for file in $(patsubst $(BUILD)/%,%,$(LIBDIR)/worker $(SUBJECTS)); do \
-		install -D -m 755 $(BUILD)/$$file $(DESTDIR)$(PREFIX)/$$file || exit 1; done
-	install -D -m 644 -t $(DESTDIR)$(PREFIX)/include/conform runners/include/conform/*.h
+VERSION := $(shell sed -n 's/.*define CONFORM_VERSION "\(.*\)"/\1/p' internal/report/event.h)
+DEST = $(DESTDIR)$(PREFIX)
+
+# $(call install_files,MODE,FROM,FILES,TO): each of FILES, which are below FROM, keeps its subfolder.
+install_files = for file in $(patsubst $(2)/%,%,$(3)); do \
+	install -D -m $(1) "$(2)/$$file" "$(DEST)/$(4)/$$file" || exit 1; done
+
+$(BUILD)/conform.pc: runners/include/conform.pc.in internal/report/event.h
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+# Every part finds the others relative to itself, so PREFIX is compiled into nothing.
+install: all $(BUILD)/conform.pc
+	$(call install_files,755,$(BUILD),$(BUILD)/conform,bin)
+	$(call install_files,755,$(LIBDIR),$(LIBDIR)/worker $(SUBJECTS),lib/conform)
+	$(call install_files,755,tools,tools/conformance.py,lib/conform)
+	$(call install_files,644,tools,$(wildcard tools/conform_suite/*.*),lib/conform)
+	$(call install_files,644,runners/include,$(wildcard runners/include/conform/*.h),include)
+	$(call install_files,644,$(BUILD),$(BUILD)/conform.pc,lib/pkgconfig)
+	$(call install_files,644,corpus,$(shell find corpus -type f),share/conform/corpus)
+	$(call install_files,644,docs/man,$(wildcard docs/man/*.1),share/man/man1)
+	$(call install_files,644,docs,$(wildcard docs/*.md docs/schema/*),share/doc/conform)
+	install -D -m 644 cli/completion.bash "$(DEST)/share/bash-completion/completions/conform"
+	ln -sf conform "$(DEST)/share/bash-completion/completions/conform-suite"
+	ln -sf ../lib/conform/conformance.py "$(DEST)/bin/conform-suite"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/conform-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+		--exclude=__pycache__ --exclude='.*_cache' --transform='s,^,conform-$(VERSION)/,S' \
+		Makefile README.md .clang-format .clang-tidy .mypy.ini .ruff.toml docs $(LINTED_FOLDERS)
 
 clean:
 	rm -rf $(BUILD)
