@@ -19,7 +19,9 @@ static int list_files_into(const struct suite_command *command, int fd)
     if (saved < 0)
         return -1;
     command_line_override(&line, &command->line);
-    command_line_remove(&line, OPTIONS_OF_ONE_RUN " baseline expect-cases");
+    if (command_line_find(&line, "update-baseline")) /* Then it need not exist yet. */
+        command_line_remove(&line, "baseline");
+    command_line_remove(&line, OPTIONS_OF_ONE_RUN " expect-cases");
     if (dup2(fd, STDOUT_FILENO) >= 0)
         exit_code = suite_command_run(command, &line, "--list-files");
     if (dup2(saved, STDOUT_FILENO) < 0)

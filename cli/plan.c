@@ -142,6 +142,7 @@ int plan_add_suite(struct json *json, const struct suite_command *command, struc
     json_begin_object(json, NULL);
     json_text(json, "name", suite->name->text.data);
     json_text(json, "backend", suite->backend->name);
+    json_bool(json, "narrowed", command->is_narrowed);
     json_begin_object(json, "expect");
     if (!command->is_narrowed) {
         add_count(json, "cases", suite->expect.cases);

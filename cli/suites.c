@@ -54,17 +54,26 @@ static bool is_sharded(char *const *argv)
     return rc == 0 && common.shard.count > 1;
 }
 
-/* A shard gets only the guards that it can check. The others are for the merge. */
+static void add_guard(struct command_line *line, const char *option, const struct doc_node *count,
+                      bool is_for_the_merge)
+{
+    if (!count || command_line_find(line, option))
+        return;
+    if (is_for_the_merge)
+        print_diagnostic("warning: one shard cannot check all that the suite expects; give "
+                         "`conform-suite merge` --%s %s",
+                         option, count->text.data);
+    else
+        strvec_pushf(&line->options, "--%s=%s", option, count->text.data);
+}
+
 static void add_guards(struct suite_command *command, bool sharded)
 {
-    const struct expectations *expect = &command->suite->expect;
-    struct command_line *line = &command->line;
+    const struct suite *suite = command->suite;
 
-    if (expect->cases && !(sharded && command->suite->backend->shards_by_file) &&
-        !command_line_find(line, "expect-cases"))
-        strvec_pushf(&line->options, "--expect-cases=%s", expect->cases->text.data);
-    if (expect->min_passed && !sharded && !command_line_find(line, "min-passed"))
-        strvec_pushf(&line->options, "--min-passed=%s", expect->min_passed->text.data);
+    add_guard(&command->line, "expect-cases", suite->expect.cases,
+              sharded && suite->backend->shards_by_file);
+    add_guard(&command->line, "min-passed", suite->expect.min_passed, sharded);
 }
 
 /* One session has no use for phases, but what a plan would refuse must not pass here. */

@@ -46,6 +46,7 @@ class Phase:
     name: str
     shard_count: int
     shard_indexes: list[int]  # Those that this folder was to hold.
+    recipe: str = ""  # Of a generator's cell: a digest of its commands and its baseline.
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ def _phase(record: Any) -> Phase:
     indexes = [typed(index, int, "an index") for index in field(record, "shard_indexes", list)]
     if count < 1 or not all(0 <= index < count for index in indexes):
         raise ValueError("a shard index is out of range")
-    return Phase(_name(record), count, indexes)
+    return Phase(_name(record), count, indexes, typed(record.get("recipe", ""), str, "'recipe'"))
 
 
 def _suite(record: Any) -> Suite:

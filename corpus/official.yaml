@@ -1,0 +1,41 @@
+# The official corpora, each against a bundled subject with its known failures:
+#
+#     conform-suite fetch
+#     conform-suite run --config official.yaml --out results
+#
+# The corpus "testfloat" is a sample of TestFloat's output, and has no public address: only
+# `fetch --from DIR` installs it. Without a copy, name the other suites with --suite, and run
+# testfloat.yaml, which streams the whole of that output from your own testfloat_gen.
+suites:
+  gda:
+    backend: gda
+    corpus: dectest
+    subject: decnumber
+    baseline: baselines/gda-decnumber.txt
+    phases:
+      - {name: decimal32, files: ["ds[A-Z]*", decSingle.decTest]}
+      - {name: decimal64, files: ["dd[A-Z]*", decDouble.decTest]}
+      - {name: decimal128, files: ["dq[A-Z]*", decQuad.decTest]}
+      - {name: arbitrary, files: "*"}
+    expect: {cases: 65127, min_passed: 64963}
+
+  testfloat:
+    backend: testfloat
+    corpus: testfloat
+    subject: host
+    expect: {cases: 117344} # How many of them are supported depends on the processor.
+
+  mpfr:
+    backend: mpfr
+    corpus: mpfr
+    paths: [., luna-flow]
+    subject: mpfr
+    args: [--exclude=luna-flow, --exclude=LICENSE]
+    expect: {cases: 36334, min_passed: 36323}
+
+  yaml:
+    backend: yaml
+    corpus: yaml
+    subject: libyaml
+    baseline: baselines/yaml-libyaml.txt
+    expect: {cases: 406, min_passed: 330}

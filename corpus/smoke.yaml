@@ -1,0 +1,21 @@
+# The small corpora that come with conform, each against a bundled subject:
+#
+#     conform-suite run --config smoke.yaml --out results
+suites:
+  gda:
+    backend: gda
+    paths: smoke/gda
+    subject: decnumber
+    expect: {cases: 38, min_passed: 38}
+
+  testfloat:
+    backend: testfloat
+    paths: smoke/testfloat
+    subject: host
+    expect: {cases: 57} # How many of them are supported depends on the processor.
+
+  yaml:
+    backend: yaml
+    paths: smoke/yaml
+    subject: libyaml
+    expect: {cases: 21, min_passed: 21}

@@ -1,0 +1,44 @@
+"""Finding the conform binary, and asking it for the tasks of a suite file."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .events import Record, parse_object
+from .status import INTERNAL, NO_VERDICT, ToolError
+
+
+def find_binary(named: str | None) -> str:
+    home = Path(__file__).resolve().parents[1]  # tools, or PREFIX/lib/conform.
+    places = (
+        Path(sys.argv[0]).parent,
+        home.parent / os.environ.get("CONFORM_BUILD", "build"),
+        home.parent.parent / "bin" if home.name == "conform" else home,
+        *os.get_exec_path(),
+    )
+    found = shutil.which(named or "conform", path=os.pathsep.join(map(str, places)))
+    if not found:
+        raise ToolError(
+            f"--binary {named} is no program"
+            if named
+            else "there is no conform beside this tool, in build/ or on PATH; run make"
+        )
+    return str(Path(found).absolute())
+
+
+def ask_for_plan(binary: str, config: str, suites: list[str], arguments: list[str]) -> list[Record]:
+    """The binary is the only reader of suite files, and says itself what is wrong with one."""
+    argv = [binary, f"--config={config}", "--plan", *(f"--suite={s}" for s in suites), *arguments]
+    done = subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False)
+    if done.returncode:
+        code = INTERNAL if done.returncode == INTERNAL else NO_VERDICT
+        raise ToolError(f"nothing was run: {config} gives no plan", code)
+    try:
+        plan = parse_object(done.stdout)
+    except ValueError:
+        plan = {}
+    if plan.get("schema_version") != 1:
+        raise ToolError(f"{binary} printed no plan of version 1")
+    return list(plan["suites"])

@@ -1,0 +1,82 @@
+"""Runs the shards of a plan on a Dask cluster.
+
+A worker needs the binary, the corpus and the subject at the same paths as here. It needs neither
+this package, whose code travels with the task, nor the results' folder: the files come back as the
+task's value, so those of a worker that died halfway are never seen.
+"""
+
+import importlib
+import sys
+import tempfile
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from . import launch as launching
+from .launch import Children, Job, launch
+from .results import SHARD_SUFFIXES, Shard
+from .status import ToolError, complain
+
+
+def _children(worker: Any, run: str) -> Children:
+    """Each task brings its own copy of this module, so what they share is kept on the worker."""
+    children: Children = vars(worker).setdefault(run, Children())
+    return children
+
+
+def _work(run: str, job: Job) -> dict[str, bytes]:
+    worker = importlib.import_module("distributed").get_worker()
+    with tempfile.TemporaryDirectory(dir=worker.local_directory) as scratch:
+        folder = Path(scratch).absolute()
+        launch(job, str(folder / "shard"), _children(worker, run))
+        return {file.suffix: file.read_bytes() for file in folder.glob("shard.*")}
+
+
+def _stop(run: str, dask_worker: Any) -> None:
+    _children(dask_worker, run).stop()
+
+
+def _connect(address: str) -> Any:
+    try:
+        distributed, cloudpickle = map(importlib.import_module, ("distributed", "cloudpickle"))
+    except ImportError:
+        raise ToolError(f"--scheduler needs Dask's `distributed` in {sys.executable}") from None
+    for module in (launching, sys.modules[__name__]):
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return distributed.Client(address)
+    except (OSError, ValueError) as error:
+        raise ToolError(f"cannot reach the scheduler {address}: {error}") from None
+
+
+def _keep(future: Any, shard: Shard, folder: Path) -> None:
+    try:
+        files = future.result()
+    except Exception as error:
+        files = {".log": f"the cluster lost it: {type(error).__name__}: {error}\n".encode()}
+    for suffix in reversed(SHARD_SUFFIXES):  # The summary last.
+        if suffix in files:
+            shard.file(folder, suffix).write_bytes(files[suffix])
+
+
+def run_on_cluster(
+    jobs: dict[Shard, Job], folder: Path, on_done: Callable[[Shard], None], address: str
+) -> None:
+    """The scheduler hands the shards of a worker that dies to another."""
+    run = f"conform-{uuid.uuid4().hex}"
+    with _connect(address) as client:
+        if not client.nthreads():
+            complain(f"{address} has no worker yet; waiting for one")
+        shards = {f"{run}-{number}": shard for number, shard in enumerate(jobs)}
+        futures = [client.submit(_work, run, jobs[shard], key=key) for key, shard in shards.items()]
+        try:
+            for future in importlib.import_module("distributed").as_completed(futures):
+                _keep(future, shards[future.key], folder)
+                future.release()
+                on_done(shards[future.key])
+        except BaseException:
+            with suppress(OSError):  # Cancelling a task does not end the process that it started.
+                client.run(_stop, run, on_error="ignore")
+            raise

@@ -1,0 +1,92 @@
+"""What `run` shows: progress and problems on stderr, the first failures and a table on stdout."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from . import tables
+from .events import Record, parse_object
+from .folder import is_warning, read_log
+from .results import Run, Shard, Suite
+from .status import complain
+from .summary import FAILURES, count
+from .text import inert
+
+FAILURES_SHOWN = 5
+WARNINGS_SHOWN = 10
+_FAILING_ROW = re.compile(f'"disposition":"({"|".join(FAILURES)})"'.encode())
+
+
+class Progress:
+    """A terminal gets one line that is rewritten, and a log a line for each tenth."""
+
+    def __init__(self, total: int, quiet: bool) -> None:
+        self._done, self._total, self._quiet = 0, total, quiet
+        self._is_live = not quiet and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._rewrite(f"0 of {total} shards done")
+
+    def _rewrite(self, line: str) -> None:
+        if self._is_live:
+            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            print(f"\r{line[: width - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def advance(self, shard: Shard) -> None:
+        self._done += 1
+        line = f"{self._done} of {self._total} shards done; the latest is {shard}"
+        self._rewrite(line)
+        if not (self._is_live or self._quiet) and self._done * 10 % self._total < 10:
+            print(line, file=sys.stderr)
+
+    def clear(self) -> None:
+        self._rewrite("")
+
+
+def _failing_rows(run: Run, suite: Suite) -> Iterator[Record]:
+    """Only those lines are parsed. What cannot be read here is among the suite's problems."""
+    for shard in suite.shards():
+        with suppress(OSError, ValueError), shard.file(run.folder, ".ndjson").open("rb") as lines:
+            yield from map(parse_object, filter(_FAILING_ROW.search, lines))
+
+
+def _show_failures(run: Run, suite: Suite) -> None:
+    total = count(suite.summary, FAILURES)
+    rows = list(islice(_failing_rows(run, suite), min(total, FAILURES_SHOWN)))
+    for row in rows:
+        failure = row.get("failure", {})
+        print(inert(f"{suite.name}: {row['id']}: {failure.get('kind', row['disposition'])}"))
+        for key in ("message", "expected", "actual"):
+            if failure.get(key):
+                print(inert(f"    {key:<9}{failure[key][:200]}"))
+        print(inert(f"    rerun    {shlex.join(row.get('repro_argv', []))}"), end="\n\n")
+    if total > len(rows):
+        report = shlex.join(["conform-suite", "report", str(run.folder), "--html", "report.html"])
+        print(inert(f"{suite.name}: {total - len(rows):,} more; see {report}"), end="\n\n")
+
+
+def _show_warnings(run: Run, suite: Suite) -> None:
+    lines = (line for shard in suite.shards() for line in read_log(run.folder, shard))
+    warnings = list(dict.fromkeys(filter(is_warning, lines)))
+    for warning in warnings[:WARNINGS_SHOWN]:
+        complain(f"{suite.name}: {warning.removeprefix('conform: ')}")
+    if len(warnings) > WARNINGS_SHOWN:
+        complain(f"{suite.name}: the shards' logs have more warnings")
+
+
+def show_problems(suite: Suite) -> None:
+    for problem in suite.problems:
+        complain(problem if problem.startswith(f"{suite.name}/") else f"{suite.name}: {problem}")
+
+
+def show(run: Run, quiet: bool) -> None:
+    for suite in run.suites:
+        _show_warnings(run, suite)
+        show_problems(suite)
+    if not quiet:
+        for suite in run.suites:
+            _show_failures(run, suite)
+        print(tables.plain(run), end="\n\n")
+    print(inert(f"{tables.verdict(run)}; the results are in {run.folder}"))

@@ -1,0 +1,101 @@
+"""Making the folder that results.py describes: clearing it, judging its shards, and reporting."""
+
+import fcntl
+import json
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from . import junit, tables
+from .proof import Claim, Findings, Selection, prove, read_claim
+from .results import JUNIT, SHARDS, SUMMARY, TABLE, Outline, Run, Shard, Suite
+from .status import INTERNAL, PASSED, ToolError
+
+LOCK = ".conform-suite"
+OURS = (SUMMARY, JUNIT, TABLE, SHARDS)
+LOG_SIZE_READ = 1 << 16
+
+
+@contextmanager
+def taking(folder: Path) -> Iterator[int]:
+    """Removes an earlier run's results, and nothing else. Yields the descriptor of a lock."""
+    folder.mkdir(parents=True, exist_ok=True)
+    present = [folder / name for name in OURS if (folder / name).exists()]
+    if present and not (folder / LOCK).exists():
+        raise ToolError(f"{present[0]} is in the way, and no run left it there; name another --out")
+    with (folder / LOCK).open("ab") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ToolError(f"another run is still writing to {folder}") from None
+        for path in present:
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        yield lock.fileno()
+
+
+def make_room(folder: Path, outlines: Iterable[Outline]) -> None:
+    for outline in outlines:
+        (folder / SHARDS / outline.name).mkdir(parents=True)
+
+
+def read_log(folder: Path, shard: Shard) -> list[str]:
+    """The last lines of its standard error."""
+    try:
+        with shard.file(folder, ".log").open("rb") as log:
+            log.seek(max(0, log.seek(0, 2) - LOG_SIZE_READ))
+            return [line for line in log.read().decode(errors="replace").splitlines() if line]
+    except OSError:
+        return []
+
+
+def is_warning(line: str) -> bool:
+    return line.startswith("conform: warning: ")
+
+
+def claim_of(folder: Path, shard: Shard, name: str) -> Claim:
+    path = shard.file(folder, ".json")
+    claim = read_claim(path, name)
+    if claim.summary.get("exit_code") == PASSED or (not claim.summary and path.exists()):
+        return claim
+    errors = [line for line in read_log(folder, shard) if not is_warning(line)]
+    cause = "; ".join(line.removeprefix("conform: ")[:500] for line in errors[-3:])
+    return replace(claim, cause=cause or ("" if claim.summary else "it did not run to its end"))
+
+
+def judge(outline: Outline, claims: dict[str, list[Claim]], findings: Findings) -> Suite:
+    """`claims` are by phase."""
+    selections = [
+        Selection(f"{outline.name}/{p.name}", p.shard_count, p.shard_indexes, claims[p.name])
+        for p in outline.phases
+    ]
+    summary, problems = prove(selections, outline.expect, findings)
+    summary["runner"] = outline.backend
+    return Suite(outline.name, outline.backend, outline.expect, outline.phases, summary, problems)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with draft.open("wb") as out:
+            yield out
+        draft.replace(path)
+    except OSError as error:
+        raise ToolError(f"cannot write {path}: {error}", INTERNAL) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def publish(run: Run) -> None:
+    with _replacing(run.folder / JUNIT) as out:
+        junit.write(run, out)
+    with _replacing(run.folder / TABLE) as out:
+        out.write(tables.markdown(run).encode())
+    with _replacing(run.folder / SUMMARY) as out:
+        out.write(json.dumps(run.as_record(), separators=(",", ":")).encode() + b"\n")

@@ -1,0 +1,149 @@
+"""Runs one shard, here or on a Dask worker. It is sent there whole, so it imports nothing of ours.
+
+A shard's summary is what a merge trusts. It is therefore written last, and not at all unless the
+binary's exit status, and the generator's, bear it out.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+GRACE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Job:
+    argv: list[str]  # The binary, the backend, and the rest but for the reports.
+    folder: str
+    generator: list[str]  # Empty if there is none.
+    generator_folder: str
+    may_select_nothing: bool
+    runs_alone: bool
+
+
+class NoSummaryError(Exception):
+    """Says why a shard leaves none."""
+
+
+class Children:
+    """The binaries that a run's threads are waiting for. Each ends its own subject, and a thread
+    ends a generator once its binary has gone."""
+
+    def __init__(self, inherited_fds: tuple[int, ...] = ()) -> None:
+        self.stopped = threading.Event()
+        self._inherited_fds = inherited_fds
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._changed = threading.Condition()
+
+    def run(self, argv: list[str], **options: Any) -> tuple[int, bytes]:
+        with self._changed:
+            if self.stopped.is_set():
+                raise NoSummaryError("the run was interrupted")
+            child = subprocess.Popen(
+                argv, stdout=subprocess.PIPE, pass_fds=self._inherited_fds, **options
+            )
+            self._running.add(child)
+        try:
+            output, _ = child.communicate()
+            return child.returncode, output
+        finally:
+            with self._changed:
+                self._running.remove(child)
+                self._changed.notify_all()
+
+    def stop(self) -> None:
+        with self._changed:
+            self.stopped.set()
+            for child in self._running:
+                child.terminate()
+            if not self._changed.wait_for(lambda: not self._running, GRACE_SECONDS):
+                for child in self._running:
+                    child.kill()
+
+
+def _describe(status: int) -> str:
+    if status < 0:
+        return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with {status}"
+
+
+@contextmanager
+def _generating(job: Job, log: IO[bytes]) -> Iterator[subprocess.Popen[bytes]]:
+    """On the way out, ends the generator and all that it started."""
+    with subprocess.Popen(
+        job.generator,
+        cwd=Path(job.folder, job.generator_folder),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=log,
+        start_new_session=True,
+    ) as generator:
+        try:
+            yield generator
+        finally:
+            os.killpg(generator.pid, signal.SIGKILL)
+
+
+def _await_end(generator: subprocess.Popen[bytes], children: Children) -> None:
+    """Leaves it unreaped, so that the number of its process group stays its own."""
+    pause = 0.0005
+    while not os.waitid(os.P_PID, generator.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        if children.stopped.wait(pause):
+            return
+        pause = min(2 * pause, 0.1)
+
+
+def _believe(status: int, output: bytes) -> dict[str, Any]:
+    try:
+        summary: dict[str, Any] = json.loads(output)
+        if summary["exit_code"] == status:
+            return summary
+    except (ValueError, LookupError, TypeError):
+        pass
+    raise NoSummaryError(f"conform {_describe(status)}")
+
+
+def _pipe(job: Job, argv: list[str], log: IO[bytes], children: Children) -> bytes:
+    with _generating(job, log) as generator:
+        assert generator.stdout
+        status, output = children.run(argv, cwd=job.folder, stdin=generator.stdout, stderr=log)
+        generator.stdout.close()
+        summary = _believe(status, output)
+        has_verdict = summary["complete"] and status not in (2, 3)
+        if has_verdict:
+            _await_end(generator, children)
+    cut_off = (-signal.SIGKILL, -signal.SIGPIPE, 128 + signal.SIGPIPE)
+    if generator.returncode and (has_verdict or generator.returncode not in cut_off):
+        raise NoSummaryError(f"the generator {_describe(generator.returncode)}")
+    if has_verdict and not summary["total_cases"] and not job.may_select_nothing:
+        raise NoSummaryError("the generator wrote no case")
+    return output
+
+
+def _summary(job: Job, stem: str, log: IO[bytes], children: Children) -> bytes:
+    binary, backend, *rest = job.argv
+    argv = [binary, backend, "--json", f"--events={stem}.ndjson", f"--junit={stem}.xml", *rest]
+    try:
+        if job.generator:
+            return _pipe(job, argv, log, children)
+        status, output = children.run(argv, cwd=job.folder, stdin=subprocess.DEVNULL, stderr=log)
+    except OSError as error:
+        raise NoSummaryError(f"cannot start {error.filename}: {error.strerror}") from None
+    _believe(status, output)
+    return output
+
+
+def launch(job: Job, stem: str, children: Children) -> None:
+    """Leaves a shard's files at the absolute path `stem`, each with its suffix."""
+    with Path(f"{stem}.log").open("ab", buffering=0) as log:
+        try:
+            Path(f"{stem}.json").write_bytes(_summary(job, stem, log, children))
+        except NoSummaryError as error:
+            log.write(os.fsencode(f"{error}\n"))

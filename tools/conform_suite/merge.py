@@ -1,0 +1,148 @@
+"""Merges the summaries that `conform --json` printed, or the folders that `run --shard` left."""
+
+import argparse
+import json
+import re
+import shutil
+from collections import Counter
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from .console import show_problems
+from .events import Record
+from .folder import claim_of, judge, make_room, publish, taking
+from .proof import Claim, Findings, Selection, prove, read_claim
+from .results import SHARD_SUFFIXES, Outline, Run, Shard, Suite, read_run
+from .status import ToolError, complain
+from .summary import read_object
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]+", text):
+        raise argparse.ArgumentTypeError(f"needs a whole number, not {text!r}")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "paths",
+        metavar="SUMMARY",
+        nargs="+",
+        type=Path,
+        help="a shard's summary, or the folder of one machine's `run --shard K/N`",
+    )
+    add("--out", metavar="DIR", type=Path, help="join such folders into this one")
+    add("--expect-cases", metavar="N", type=_count, help="exit 2 unless there are N cases in all")
+    add("--min-passed", metavar="N", type=_count, help="exit 1 if fewer than N pass in all")
+    add("--strict-supported", action="store_true", help="exit 1 if a case is unsupported")
+
+
+def _guards(options: argparse.Namespace) -> dict[str, int]:
+    given = {
+        "cases": options.expect_cases,
+        "min_passed": options.min_passed,
+        "max_unsupported": 0 if options.strict_supported else None,
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _print(summary: Record) -> None:
+    line = json.dumps(summary, separators=(",", ":"))
+    print(line.replace("##[", "##\\u005b"))  # A CI runner acts on that wherever it stands.
+
+
+def _merge_summaries(paths: list[Path], guards: dict[str, int]) -> int:
+    claims = [read_claim(path, str(path)) for path in paths]
+    counts = Counter(claim.summary["shard_count"] for claim in claims if claim.summary)
+    count = min(max(counts, key=counts.__getitem__, default=1), 2**62)
+    summary, problems = prove([Selection("shard", count, range(count), claims)], guards, Findings())
+    for problem in problems:
+        complain(problem)
+    _print(summary)
+    return int(summary["exit_code"])
+
+
+def _whole(suite: Outline) -> Outline:
+    """What all machines together were to run. Those of one run agree on it."""
+    phases = [replace(p, shard_indexes=list(range(p.shard_count))) for p in suite.phases]
+    return Outline(suite.name, suite.backend, suite.expect, phases)
+
+
+def _difference(ours: Outline, theirs: Outline) -> str:
+    if (ours.backend, ours.expect) != (theirs.backend, theirs.expect):
+        return "backend or expected counts"
+    for field, what in (("name", "phases"), ("shard_count", "number of shards")):
+        if [getattr(p, field) for p in ours.phases] != [getattr(p, field) for p in theirs.phases]:
+            return what
+    return "generator, baseline or options"
+
+
+def _copy(shard: Shard, source: Path, target: Path) -> None:
+    for suffix in SHARD_SUFFIXES:
+        with suppress(FileNotFoundError):
+            shutil.copyfile(shard.file(source, suffix), shard.file(target, suffix))
+
+
+def _merge_suite(
+    name: str, parts: list[Run], guards: dict[str, int], findings: Findings, out: Path | None
+) -> Suite:
+    held = [(part, suite) for part in parts for suite in part.suites if suite.name == name]
+    outlines = [_whole(suite) for _, suite in held]
+    outline = max(outlines, key=outlines.count)
+    claims: dict[str, list[Claim]] = {phase.name: [] for phase in outline.phases}
+    for part in parts:
+        if all(suite.name != name for suite in part.suites):
+            findings.refute("it did not run this suite", str(part.folder))
+    if out:
+        make_room(out, [outline])
+    for (part, suite), theirs in zip(held, outlines, strict=True):
+        if theirs != outline:
+            findings.refute(f"different {_difference(outline, theirs)}", str(part.folder))
+            continue
+        for shard in suite.shards():
+            claims[shard.phase].append(claim_of(part.folder, shard, f"{shard} in {part.folder}"))
+            if out:
+                _copy(shard, part.folder, out)
+    return judge(replace(outline, expect=outline.expect | guards), claims, findings)
+
+
+def _merge_folders(paths: list[Path], guards: dict[str, int], out: Path | None) -> int:
+    parts, lost = [], []
+    for path in paths:
+        try:
+            parts.append(read_run(path))
+        except ToolError as error:
+            lost.append(str(error))
+    if not parts:
+        raise ToolError("; ".join(lost))
+    run = Run(out or Path(), "", [])
+    for name in dict.fromkeys(suite.name for part in parts for suite in part.suites):
+        findings = Findings()
+        for problem in lost:
+            findings.refute(problem)
+        run.suites.append(_merge_suite(name, parts, guards, findings, out))
+    if out:
+        publish(run)
+    for suite in run.suites:
+        show_problems(suite)
+        _print(suite.summary)
+    return run.exit_code
+
+
+def _is_of_a_run(path: Path) -> bool:
+    try:  # A pipe can be read only once.
+        return path.is_dir() or (path.is_file() and "suites" in read_object(path))
+    except ValueError:
+        return False
+
+
+def main(options: argparse.Namespace) -> int:
+    paths, out = options.paths, options.out
+    if out and any(path.resolve().is_relative_to(out.resolve()) for path in paths):
+        raise ToolError(f"--out {out} holds what is to be merged; name another folder")
+    with taking(out) if out else nullcontext():
+        if out or any(map(_is_of_a_run, paths)):
+            return _merge_folders(paths, _guards(options), out)
+        return _merge_summaries(paths, _guards(options))

@@ -1,0 +1,154 @@
+"""Cuts the tasks of a suite file into shards, and takes one machine's part of them."""
+
+import argparse
+import hashlib
+import itertools
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from .binary import ask_for_plan, find_binary
+from .events import Record
+from .launch import Job
+from .results import Outline, Phase, Shard
+from .status import PASSED, ToolError
+from .text import inert
+
+
+@dataclass(frozen=True)
+class Part:
+    index: int = 0
+    count: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.index + 1}/{self.count}" if self.count > 1 else ""
+
+    def owns(self, ordinal: int) -> bool:
+        return ordinal % self.count == self.index
+
+
+@dataclass(frozen=True)
+class Plan:
+    outlines: list[Outline]
+    jobs: dict[Shard, Job]  # In the order of the file.
+
+
+def _positive(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,4}", text):
+        raise argparse.ArgumentTypeError(f"needs a number from 1 to 99999, not {text!r}")
+    return int(text)
+
+
+def _part(text: str) -> Part:
+    found = re.fullmatch(r"([0-9]{1,5})/([0-9]{1,5})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise argparse.ArgumentTypeError(f"needs K/N with K from 1 to N, not {text!r}")
+    return Part(int(found[1]) - 1, int(found[2]))
+
+
+def add_planning_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--config", metavar="FILE", required=True, help="the suite file")
+    add("--suite", metavar="NAME", action="append", default=[], help="only this one; may repeat")
+    add(
+        "--jobs",
+        metavar="N",
+        type=_positive,
+        default=len(os.sched_getaffinity(0)),
+        help="run N shards at once (default: one for each core)",
+    )
+    add(
+        "--shards",
+        metavar="N",
+        type=_positive,
+        help="cut each phase into N (default: --jobs; 1 under --shard, and for a generator)",
+    )
+    add("--shard", metavar="K/N", type=_part, default=Part(), help="be machine K of N")
+    add("--binary", metavar="PATH", help="the conform to run")
+    add("arguments", metavar="-- ARGUMENT", nargs="*", help="for conform; they win over the file")
+
+
+def _values(task: Record, option: str) -> list[str]:
+    """In a plan, an option and its value are one word."""
+    options = itertools.takewhile(lambda word: word != "--", task["args"])
+    return [word.partition("=")[2] for word in options if word.partition("=")[0] == option]
+
+
+def _recipe(task: Record) -> str:
+    """One machine may run all of a cell, so no other shard's digest can vouch for its inputs."""
+    program, *arguments = task["generator"]
+    local = ("--config-file=", "--baseline=", "--subject=", "--subject-cmd=", "--jobs=")
+    words = [Path(program).name, arguments, [w for w in task["args"] if not w.startswith(local)]]
+    digest = hashlib.blake2b(json.dumps(words).encode(), digest_size=16)
+    for baseline in _values(task, "--baseline"):
+        try:
+            digest.update(b" ".join(Path(baseline).read_bytes().split()))
+        except OSError as error:
+            raise ToolError(f"cannot read the baseline {baseline}: {error.strerror}") from None
+    return digest.hexdigest()
+
+
+def _cut(task: Record, options: argparse.Namespace, dealer: Iterator[int]) -> Phase:
+    """No count may depend on the cores of a machine that runs only a part."""
+    part: Part = options.shard
+    if "generator" in task:  # Each shard would generate every case, so whole cells are dealt out.
+        count = options.shards or 1
+        indexes = [index for index in range(count) if part.owns(next(dealer))]
+        return Phase(task["phase"], count, indexes, _recipe(task))
+    is_divided = part.count > 1 or _values(task, "--serial")
+    count = part.count * (options.shards or (1 if is_divided else options.jobs))
+    return Phase(task["phase"], count, [index for index in range(count) if part.owns(index)])
+
+
+def _job(binary: str, suite: Record, task: Record, shard: Shard, cores: int) -> Job:
+    backend, *arguments = task["args"]
+    if backend == "c" and not _values(task, "--jobs"):  # Or every shard would take all cores.
+        arguments.insert(0, f"--jobs={min(cores, 256)}")
+    return Job(
+        argv=[binary, backend, f"--shard={shard.index + 1}/{shard.count}", *arguments],
+        folder=str(Path.cwd()),
+        generator=task.get("generator", []),
+        generator_folder=task.get("generator_folder", "."),
+        may_select_nothing=suite["narrowed"],
+        runs_alone=bool(_values(task, "--serial")),
+    )
+
+
+def make_plan(options: argparse.Namespace) -> Plan:
+    binary = find_binary(options.binary)
+    plan = Plan([], {})
+    dealer = itertools.count()
+    for suite in ask_for_plan(binary, options.config, options.suite, options.arguments):
+        phases = [_cut(task, options, dealer) for task in suite["tasks"]]
+        plan.outlines.append(Outline(suite["name"], suite["backend"], suite["expect"], phases))
+        for task, phase in zip(suite["tasks"], phases, strict=True):
+            for index in phase.shard_indexes:
+                shard = Shard(suite["name"], phase.name, index, phase.shard_count)
+                cores = max(1, options.jobs // len(phase.shard_indexes))
+                plan.jobs[shard] = _job(binary, suite, task, shard, cores)
+    return plan
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_planning_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each")
+
+
+def _shell_line(job: Job) -> str:
+    generator = shlex.join(job.generator)
+    if job.generator_folder != ".":
+        generator = f"(cd {shlex.quote(job.generator_folder)} && {generator})"
+    return (f"{generator} | " if job.generator else "") + shlex.join(job.argv)
+
+
+def main(options: argparse.Namespace) -> int:
+    for shard, job in make_plan(options).jobs.items():
+        if options.json:
+            print(json.dumps(asdict(shard) | asdict(job), separators=(",", ":")))
+        else:
+            print(inert(f"{shard}: {_shell_line(job)}"))
+    return PASSED

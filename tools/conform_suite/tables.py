@@ -1,0 +1,65 @@
+"""A run as a table with a row for each suite: for a terminal, and in Markdown for a CI job page."""
+
+import re
+
+from .results import Run, Suite
+from .summary import FAILURES, count
+from .text import inert
+
+IDS_SHOWN = 20
+VERDICTS = ("passed", "FAILED", "NO VERDICT", "ERROR", "NOTHING JUDGED")
+COLUMNS = {
+    "cases": ("selected_cases",),
+    "passed": ("passed",),
+    "failed": FAILURES,
+    "known": ("expected_failures",),
+    "unsupported": ("unsupported",),
+    "other": ("skipped", "malformed", "not_run"),
+}
+HEADINGS = ["suite", "subject", *COLUMNS, "verdict"]
+
+
+def _row(suite: Suite) -> list[str]:
+    numbers = (f"{count(suite.summary, counters):,}" for counters in COLUMNS.values())
+    subject = inert(suite.summary["subject"][:40])
+    return [suite.name, subject, *numbers, VERDICTS[suite.summary["exit_code"]]]
+
+
+def verdict(run: Run) -> str:
+    cases = sum(suite.summary["selected_cases"] for suite in run.suites)
+    suites = f"{len(run.suites)} suite{'s' * (len(run.suites) != 1)}"
+    part = f", as part {run.part} of a run" if run.part else ""
+    return f"{VERDICTS[run.exit_code]}: {cases:,} case{'s' * (cases != 1)} in {suites}{part}"
+
+
+def plain(run: Run) -> str:
+    rows = [HEADINGS, *map(_row, run.suites)]
+    layout = [
+        (str.rjust if heading in COLUMNS else str.ljust, max(map(len, column)))
+        for heading, column in zip(HEADINGS, zip(*rows, strict=True), strict=True)
+    ]
+    return "\n".join(
+        "  ".join(pad(cell, width) for cell, (pad, width) in zip(row, layout, strict=True)).rstrip()
+        for row in rows
+    )
+
+
+def _literal(text: str) -> str:
+    """Markdown gives a character reference no meaning."""
+    return re.sub(r"[^A-Za-z0-9 ,.()-]|(?<=www)\.", lambda found: f"&#{ord(found[0])};", text)
+
+
+def _details(suite: Suite) -> list[str]:
+    """As an indented block, in which nothing is markup."""
+    ids = suite.summary["failed_ids"][:IDS_SHOWN]
+    more = count(suite.summary, FAILURES) - len(ids)
+    lines = [*suite.problems, *ids, *([f"and {more:,} more"] if more else [])]
+    block = [f"    {inert(line)}" for line in lines]
+    return ["", f"### {_literal(suite.name)}", "", *block] if block else []
+
+
+def markdown(run: Run) -> str:
+    rule = ["---:" if heading in COLUMNS else "---" for heading in HEADINGS]
+    rows = [HEADINGS, rule, *([_literal(cell) for cell in _row(suite)] for suite in run.suites)]
+    lines = [f"## conform {verdict(run)}", "", *(f"| {' | '.join(row)} |" for row in rows)]
+    return "\n".join(lines + [line for suite in run.suites for line in _details(suite)]) + "\n"
