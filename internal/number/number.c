@@ -25,6 +25,12 @@ struct number number_make(struct arena *arena, bool negative, struct natural sig
     };
 }
 
+struct number number_copy(struct arena *arena, struct number x)
+{
+    x.significand = natural_scale2(arena, x.significand, 0);
+    return x;
+}
+
 static int compare_magnitudes(struct number a, struct number b)
 {
     if (a.kind != NUMBER_REGULAR || b.kind != NUMBER_REGULAR)

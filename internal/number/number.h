@@ -62,6 +62,8 @@ void number_write(struct number x, struct buf *out);
 struct number number_make(struct arena *arena, bool negative, struct natural significand,
                           int64_t exponent);
 
+struct number number_copy(struct arena *arena, struct number x);
+
 /* Negative, 0 or positive as a is below, at or above b. Neither is a NaN, and the zeros are equal.
  */
 int number_compare(struct number a, struct number b);

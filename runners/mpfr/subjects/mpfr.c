@@ -127,7 +127,7 @@ static const struct function *find_function(const struct conform_request *reques
 {
     for (const struct function *f = functions; f < functions + COUNT_OF(functions); f++)
         if (strcmp(f->name, request->operation) == 0)
-            return request->operand_count == (f->unary ? 1 : 2) ? f : NULL;
+            return f;
     return NULL;
 }
 
@@ -194,9 +194,12 @@ static void answer(const struct conform_request *request, struct conform_reply *
     mpfr_t result;
 
     if (!call.function) {
-        snprintf(reason, sizeof reason, "this MPFR has no %.64s of %zu operand%s",
-                 request->operation, request->operand_count, request->operand_count > 1 ? "s" : "");
+        snprintf(reason, sizeof reason, "this MPFR has no %.64s", request->operation);
         conform_unsupported(reply, reason);
+        return;
+    }
+    if (request->operand_count != (call.function->unary ? 1 : 2)) {
+        conform_unsupported(reply, "MPFR's function takes another number of operands");
         return;
     }
     mpfr_init2(result, precision_of(request->context, "precision"));

@@ -1,0 +1,265 @@
+#include "itl/judge.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "conformance/flag_names.h"
+#include "itl/statement.h"
+
+/* From the best to the worst. An answer has the worst grade of its parts. */
+enum grade {
+    GOOD,
+    WIDE,
+    UNSOUND,
+    MISSHAPEN,
+};
+
+static const char *const grade_kinds[] = {
+    [WIDE] = "wide",
+    [UNSOUND] = "unsound",
+    [MISSHAPEN] = "representation",
+};
+
+struct trial {
+    const struct itl_expected *expected;
+    bool allows_wide;
+    struct arena arena;
+    size_t index; /* Of the result in hand. */
+    enum grade grade;
+    struct buf *message;
+};
+
+/* The message names each fault of the worst grade. */
+static void PRINTF_LIKE(3) mark(struct trial *trial, enum grade grade, const char *format, ...)
+{
+    va_list args;
+
+    if (grade < trial->grade || (grade == WIDE && trial->allows_wide))
+        return;
+    if (grade > trial->grade)
+        buf_clear(trial->message);
+    else
+        buf_add_text(trial->message, "; ");
+    trial->grade = grade;
+    if (trial->expected->count > 1)
+        buf_printf(trial->message, "result %zu: ", trial->index + 1);
+    va_start(args, format);
+    buf_vprintf(trial->message, format, args);
+    va_end(args);
+}
+
+/* ---- Intervals ---- */
+
+static void mark_bound(struct trial *trial, enum grade grade, size_t side, struct number wanted,
+                       struct number got)
+{
+    uint64_t ulps = number_ulps(&trial->arena, wanted, got, trial->expected->format);
+    const char *bound = side ? "upper" : "lower";
+    const char *way = number_compare(got, wanted) > 0 ? "high" : "low";
+
+    if (ulps == NUMBER_FAR)
+        mark(trial, grade, "the %s bound is too %s", bound, way);
+    else
+        mark(trial, grade, "the %s bound is %" PRIu64 " ulp%s too %s", bound, ulps,
+             ulps == 1 ? "" : "s", way);
+}
+
+/* Whether `a` reaches past `b` on one side. Neither is empty. */
+static bool sticks_out(const struct itl_value *a, const struct itl_value *b, size_t side)
+{
+    int order = number_compare(a->numbers[side], b->numbers[side]);
+
+    return side ? order > 0 : order < 0;
+}
+
+static void check_contains(struct trial *trial, const struct itl_value *tight,
+                           const struct itl_value *got)
+{
+    if (tight->count && !got->count)
+        mark(trial, UNSOUND, "it is empty");
+    for (size_t side = 0; side < tight->count && side < got->count; side++)
+        if (sticks_out(tight, got, side))
+            mark_bound(trial, UNSOUND, side, tight->numbers[side], got->numbers[side]);
+}
+
+static void check_within(struct trial *trial, const struct itl_value *limit,
+                         const struct itl_value *got)
+{
+    if (got->count && !limit->count)
+        mark(trial, WIDE, "it is not empty");
+    for (size_t side = 0; side < limit->count && side < got->count; side++)
+        if (sticks_out(got, limit, side))
+            mark_bound(trial, WIDE, side, limit->numbers[side], got->numbers[side]);
+}
+
+/* `got` must lie between `a` and `b`, of which a bare one asks for nothing. */
+static void check_decoration(struct trial *trial, enum itl_decoration a, enum itl_decoration b,
+                             enum itl_decoration got)
+{
+    enum itl_decoration strongest = a > b ? a : b, weakest = a && b ? (a < b ? a : b) : strongest;
+
+    if (strongest == ITL_BARE)
+        return;
+    if (got == ITL_BARE)
+        mark(trial, MISSHAPEN, "it has no decoration");
+    else if (got > strongest)
+        mark(trial, UNSOUND, "%s claims more than %s", itl_decoration_names[got],
+             itl_decoration_names[strongest]);
+    else if (got < weakest)
+        mark(trial, WIDE, "%s claims less than %s", itl_decoration_names[got],
+             itl_decoration_names[weakest]);
+}
+
+/* `tight` may be NULL. */
+static void check_interval(struct trial *trial, const struct itl_value *tight,
+                           const struct itl_value *limit, const struct itl_value *got)
+{
+    const struct itl_value *first = tight ? tight : limit;
+    const char *problem = itl_check_bounds(got);
+    bool is_plain_empty = !got->count && got->decoration == ITL_BARE;
+
+    if (!problem && (first->decoration == ITL_ILL) != (got->decoration == ITL_ILL))
+        problem = got->decoration == ITL_ILL ? "is NaI" : "is not NaI";
+    if (problem) {
+        mark(trial, UNSOUND, "it %s", problem);
+        return;
+    }
+    if (tight)
+        check_contains(trial, tight, got);
+    check_within(trial, limit, got);
+    check_decoration(trial, first->decoration, limit->decoration,
+                     is_plain_empty ? ITL_TRV : got->decoration);
+}
+
+/* ---- Other values ---- */
+
+static void check_equal(struct trial *trial, const struct itl_value *wanted,
+                        const struct itl_value *got)
+{
+    bool is_equal = wanted->count == got->count && str_equal(wanted->text, got->text);
+
+    for (size_t i = 0; is_equal && i < wanted->count; i++) {
+        struct number a = wanted->numbers[i], b = got->numbers[i];
+
+        if (a.kind != NUMBER_ZERO || b.kind != NUMBER_ZERO)
+            is_equal = number_same(a, b);
+        else if (a.negative != b.negative && trial->expected->zero_has_sign)
+            mark(trial, WIDE, "the zero has the other sign");
+    }
+    if (!is_equal)
+        mark(trial, UNSOUND, "the values differ");
+}
+
+/* ---- Answers ---- */
+
+/* The next of the expected values, or NULL if the statement has no such list. */
+static const struct itl_value *take_expected(struct trial *trial, struct itl_cursor *list,
+                                             struct itl_value *value)
+{
+    struct err err;
+
+    if (!list->text.size)
+        return NULL;
+    int rc = itl_value_parse(&trial->arena, list, trial->expected->format, value, &err);
+
+    assert(rc == 0); /* It is the reader's own writing. */
+    return rc == 0 ? value : NULL;
+}
+
+/* `tight` and `accurate` are not both NULL. */
+static void check_result(struct trial *trial, const struct itl_value *tight,
+                         const struct itl_value *accurate, struct str field, struct buf *actual)
+{
+    const struct itl_value *limit = accurate ? accurate : tight;
+    struct itl_cursor cursor = {field};
+    struct itl_value got;
+    struct err err;
+
+    assert(limit);
+    if (itl_value_parse(&trial->arena, &cursor, trial->expected->format, &got, &err) < 0 ||
+        (itl_peek(&cursor).size && itl_missing(&cursor, "the end of the field", &err) < 0)) {
+        mark(trial, MISSHAPEN, "%s", err.text);
+        buf_add_str(actual, field);
+        return;
+    }
+    itl_value_write(&got, actual);
+    if (got.kind != limit->kind) {
+        mark(trial, MISSHAPEN, "%s in place of %s", itl_kind_name(got.kind),
+             itl_kind_name(limit->kind));
+    } else if (got.kind == ITL_INTERVAL) {
+        check_interval(trial, tight, limit, &got);
+    } else {
+        check_equal(trial, limit, &got);
+        if (tight && accurate && trial->grade == GOOD)
+            check_equal(trial, tight, &got);
+    }
+}
+
+/* Here and below: the kind of the failure, with its message in `finding`, or NULL. */
+static const char *judge_results(const struct itl_expected *expected, const struct reply *reply,
+                                 const struct strictness *strictness, struct finding *finding)
+{
+    struct itl_cursor tight_list = {expected->tight}, accurate_list = {expected->accurate};
+    struct trial trial = {
+        .expected = expected,
+        /* With "<=" alone, width is all that there is to check. */
+        .allows_wide = strictness->compare == ITL_LEVEL_VALID && expected->tight.size,
+        .message = &finding->message,
+    };
+
+    if (reply->status == REPLY_REJECT) {
+        buf_printf(&finding->message, "the subject rejected the operands: %s", reply->text.data);
+        return "rejected";
+    }
+    if (reply->result_count != expected->count) {
+        buf_printf(&finding->message, "%zu results in place of %zu", reply->result_count,
+                   expected->count);
+        return "result_count";
+    }
+    for (; trial.index < expected->count; trial.index++) {
+        struct itl_value tight, accurate;
+
+        if (trial.index)
+            buf_add_char(&finding->actual, ' ');
+        check_result(&trial, take_expected(&trial, &tight_list, &tight),
+                     take_expected(&trial, &accurate_list, &accurate), reply->results[trial.index],
+                     &finding->actual);
+    }
+    arena_release(&trial.arena);
+    return grade_kinds[trial.grade];
+}
+
+/* A statement can name only one exception, so one that does rules out no other. */
+static const char *judge_signals(const struct itl_expected *expected, unsigned raised,
+                                 const struct strictness *strictness, struct finding *finding)
+{
+    bool agree = expected->signal ? raised & expected->signal : !raised;
+
+    if (agree || !expected->checks_signals || strictness->flags == FLAGS_NONE)
+        return NULL;
+    flag_names_contrast(itl_signal_names, expected->signal, raised, &finding->message);
+    return "signals";
+}
+
+enum verdict itl_judge(const void *expectation, const struct reply *reply,
+                       const struct strictness *strictness, struct finding *finding)
+{
+    const struct itl_expected *expected = expectation;
+    unsigned raised = 0;
+
+    if (reply->status == REPLY_OK &&
+        !flag_names_parse(itl_signal_names, reply->text, &raised, &finding->message))
+        return VERDICT_PROTOCOL;
+    const char *kind = judge_results(expected, reply, strictness, finding);
+
+    if (!kind && !(kind = judge_signals(expected, raised, strictness, finding)))
+        return VERDICT_PASS;
+    finding->kind = kind;
+    buf_add_str(&finding->expected, expected->tight);
+    if (expected->accurate.size)
+        buf_add_text(&finding->expected, expected->tight.size ? " <= " : "<= ");
+    buf_add_str(&finding->expected, expected->accurate);
+    flag_names_describe(itl_signal_names, expected->signal, &finding->expected);
+    flag_names_describe(itl_signal_names, raised, &finding->actual);
+    return VERDICT_FAIL;
+}

@@ -1,0 +1,25 @@
+/* Whether an answer is the one that a statement expects, a wider one, or a wrong one. */
+#ifndef ITL_JUDGE_H
+#define ITL_JUDGE_H
+
+#include "conformance/format.h"
+#include "number/number.h"
+
+enum itl_level {
+    ITL_LEVEL_TIGHT,
+    ITL_LEVEL_VALID
+};
+
+struct itl_expected {
+    /* Each is empty or has `count` values, as itl_value_write has them, with spaces between. */
+    struct str tight, accurate;
+    size_t count;
+    const struct number_format *format;
+    unsigned signal;
+    bool checks_signals, zero_has_sign;
+};
+
+enum verdict itl_judge(const void *expectation, const struct reply *reply,
+                       const struct strictness *strictness, struct finding *finding);
+
+#endif
