@@ -7,7 +7,7 @@ failure here, and an unexpected pass is a pass.
 import argparse
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .events import Record
@@ -19,6 +19,7 @@ from .text import inert
 PASSING = ("passed", "unexpected_passes")
 CRASHING = ("crashed", "timed_out")
 FAILING = ("failed", "expected_failures", *CRASHING)
+FATAL_KINDS = ("signal", "exit", "crash", "timeout")  # They tell an expected crash from a failure.
 ABSENT = "absent"
 
 REGRESSIONS = ("newly_failing", "no_longer_supported", "no_longer_run")
@@ -26,6 +27,10 @@ CHANGES = (*REGRESSIONS, "fixed", "newly_passing")
 SHOWN = 20
 
 WORDS = {"expected_failures": "failed as expected", "unexpected_passes": "passed unexpectedly"}
+OMITTED_PASSES = (
+    "passes were omitted from the events and the runs differ in corpus, baseline, options or "
+    "shards, so a case that passed cannot be told from one that did not run"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,16 +47,26 @@ class Side:
 
     def __init__(self, recording: Recording | None) -> None:
         self.cases: dict[str, Case] = {}
+        self.doubts: list[str] = []
         self.omits_passes = False
         if recording:
-            passes = 0
-            for case in recording.read():
-                passes += case.disposition == "passed" and not case.is_file
-                # Of two files with one name, the worse case speaks for the id.
-                known = self.cases.get(case.id)
-                if not known or known.disposition in PASSING or case.disposition in FAILING:
-                    self.cases[case.id] = replace(case, record=None) if case.record else case
-            self.omits_passes = passes < recording.summary["passed"]
+            self._read(recording)
+
+    def _read(self, recording: Recording) -> None:
+        passes, repeated = 0, None
+        for case in recording.read():
+            passes += case.disposition == "passed" and not case.is_file
+            if case.id in self.cases and not case.is_file:
+                repeated = case.id
+            # Each shard reports on a file, and any fault speaks for all.
+            if case.id not in self.cases or case.disposition in FAILING:
+                self.cases[case.id] = replace(case, record=None) if case.record else case
+        summary, run = recording.summary, f"the run in {recording.origin}"
+        self.omits_passes = passes < summary["passed"]
+        if not summary["complete"] or summary["exit_code"] in (NO_VERDICT, INTERNAL):
+            self.doubts.append(f"{run} is incomplete, or has no verdict")
+        if repeated:
+            self.doubts.append(f"{run} has two files of one name, and so {repeated} twice")
 
     def find(self, other: Case) -> Case:
         assumed = "passed" if self.omits_passes and not other.is_file else ABSENT
@@ -61,7 +76,8 @@ class Side:
 def classify(old: Case, new: Case) -> str | None:
     was, now = old.disposition, new.disposition
     if now in FAILING:
-        worse = was not in FAILING or (now in CRASHING and new.kind != old.kind)
+        died = now in CRASHING or new.kind in FATAL_KINDS
+        worse = was not in FAILING or (died and new.kind != old.kind)
         return "newly_failing" if worse else None
     if now in PASSING and was in FAILING:
         return "fixed"
@@ -79,8 +95,8 @@ class Comparison:
     name: str
     old: Recording | None
     new: Recording | None
-    changes: dict[str, list[tuple[Case, Case]]] = field(default_factory=dict)
-    doubts: list[str] = field(default_factory=list)  # Why the changes may not be all there are.
+    changes: dict[str, list[tuple[Case, Case]]]
+    doubts: list[str]  # Why the changes may not be all there are.
 
     @property
     def exit_code(self) -> int:
@@ -90,17 +106,9 @@ class Comparison:
         return FAILED if lost or any(self.changes[kind] for kind in REGRESSIONS) else PASSED
 
 
-def find_doubts(old: Recording | None, new: Recording | None, omits_passes: bool) -> Iterator[str]:
-    for run in filter(None, (old, new)):
-        if not run.summary["complete"] or run.summary["exit_code"] in (NO_VERDICT, INTERNAL):
-            yield f"the run in {run.origin} is incomplete, or has no verdict"
-    if old and new and omits_passes:
-        keys = ("selected_cases", "shard_count", "shard_index", "shard_by")
-        if old.part != new.part or any(old.summary[key] != new.summary[key] for key in keys):
-            yield (
-                "the runs have different cases and passes were omitted from the events, so a case "
-                "that passed cannot be told from one that did not run"
-            )
+def have_same_cases(old: Recording, new: Recording) -> bool:
+    keys = ("selection_digest", "selected_cases", "shard_index")
+    return old.part == new.part and all(old.summary[key] == new.summary[key] for key in keys)
 
 
 def compare(name: str, old: Recording | None, new: Recording | None) -> Comparison:
@@ -108,8 +116,10 @@ def compare(name: str, old: Recording | None, new: Recording | None) -> Comparis
         runners = f"{old.summary['runner']} and {new.summary['runner']}"
         raise ToolError(f"{name}: the runs are of different backends, {runners}")
     before, after = Side(old), Side(new)
-    result = Comparison(name, old, new, {kind: [] for kind in CHANGES})
-    result.doubts += find_doubts(old, new, before.omits_passes or after.omits_passes)
+    result = Comparison(name, old, new, {k: [] for k in CHANGES}, before.doubts + after.doubts)
+    omits_passes = before.omits_passes or after.omits_passes
+    if omits_passes and old and new and not have_same_cases(old, new):
+        result.doubts.append(OMITTED_PASSES)
     for _, case in sorted((before.cases | after.cases).items()):
         pair = before.find(case), after.find(case)
         if kind := classify(*pair):

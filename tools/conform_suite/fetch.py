@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from http.client import HTTPException
 from pathlib import Path
 from typing import IO
+from urllib.error import URLError
 
 from .pins import Files, Pin, Source, bundled_pins, corpora_folder, read_pins
 from .status import NO_VERDICT, PASSED, ToolError, complain
@@ -75,6 +76,8 @@ def gather(pin: Pin, origin: str, found: OpenFiles, files: Files) -> None:
                 raise ValueError("it holds far more than the pinned corpus")
     except (tarfile.TarError, EOFError, zlib.error) as error:
         raise ToolError(f"{origin}: no whole .tar.gz archive: {error}") from None
+    except URLError as error:
+        raise ToolError(f"{origin}: cannot download: {error.reason}") from None
     except (OSError, HTTPException, ValueError) as error:
         raise ToolError(f"{origin}: {getattr(error, 'strerror', None) or error}") from None
 

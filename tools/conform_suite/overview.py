@@ -3,11 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from . import results
+from .events import Record
 from .recording import Case, Recording
 from .summary import COUNTERS
 
 GROUPS_MAX = 200  # Of one disposition. A subject can give every case a reason of its own.
 IDS_MAX = 1000  # Of a group's cases that are not shown in full.
+ERRORS_MAX = 5
 EXAMPLES_OF_A_REASON = 3  # A case that was not judged has little to show.
 UNJUDGED = ("unsupported", "skipped", "not_run")
 UNCOUNTED = "(other)"
@@ -26,12 +29,24 @@ class Group:
 @dataclass
 class Overview:
     recording: Recording
-    operations: dict[str, Counter[str]]  # They add up to `totals`.
-    groups: list[Group]  # The largest first.
+    operations: dict[str, Counter[str]] = field(default_factory=dict)  # They add up to `totals`.
+    groups: list[Group] = field(default_factory=list)  # The largest first.
+    errors: list[str] = field(default_factory=list)  # What went wrong, and is no case's doing.
 
     @property
     def totals(self) -> Counter[str]:
         return Counter({name: self.recording.summary[name] for name in COUNTERS})
+
+    def note(self, record: Record) -> None:
+        if record["event"] == "session_finished":
+            for row in results.field(record, "operations", list):
+                counts = self.operations.setdefault(results.field(row, "operation", str), Counter())
+                counts.update({name: results.field(row, name, int) for name in COUNTERS})
+        elif record["event"] == "error" and len(self.errors) < ERRORS_MAX:
+            place = f"{record['path']}:{record.get('line')}: " if record.get("path") else ""
+            error = place + results.field(record, "message", str)
+            if error not in self.errors:  # Every shard meets a broken file.
+                self.errors.append(error)
 
 
 def group_key(case: Case) -> tuple[str, str, str]:
@@ -42,10 +57,10 @@ def group_key(case: Case) -> tuple[str, str, str]:
 
 
 def survey(recording: Recording, examples: int) -> Overview:
-    overview = Overview(recording, {}, [])
+    overview = Overview(recording)
     groups: dict[tuple[str, str, str], Group] = {}
     opened: Counter[str] = Counter()
-    for case in recording.read(overview.operations):
+    for case in recording.read(overview.note):
         if case.disposition == "passed":
             continue
         key = group_key(case)

@@ -106,6 +106,9 @@ def caveats(overview: Overview) -> Iterator[str]:
     if summary["flaky"]:
         yield f"{summary['flaky']:,} passed only on a retry."
     yield from recording.problems
+    for error in overview.errors:
+        if not any(error in problem for problem in recording.problems):
+            yield error
 
 
 def card(overview: Overview) -> Markup:
@@ -197,6 +200,8 @@ def case_fields(case: Case) -> Iterator[tuple[str, object]]:
     yield "actual", failure.get("actual")
     if case.disposition not in UNJUDGED:
         yield "why", failure.get("message")
+    if "passes_with" in failure:
+        yield "hint", f"passes with {failure['passes_with']}"
     yield "stdout", record.get("captured_stdout")
     yield "stderr", record.get("captured_stderr")
 

@@ -38,7 +38,7 @@ class Pin:
     file_count: int
     size: int  # Of all files together.
     sha256: str
-    sources: list[Source]  # None, if the corpus is not published as such.
+    sources: list[Source]  # Empty if the corpus is not published as such.
 
     def has(self, path: str) -> bool:
         rooted = PurePosixPath("/", path)

@@ -37,37 +37,45 @@ class Recording:
     problems: list[str]
     events: Callable[[], Iterator[Record]]
 
-    def read(self, operations: dict[str, Counter[str]] | None = None) -> Iterator[Case]:
-        """Yields each case that has a row, and each file. Adds up `operations` on the way."""
+    def read(self, note: Callable[[Record], None] = lambda _: None) -> Iterator[Case]:
+        """Yields each case that has a row, and each file. Any other record goes to `note`."""
+        rows: Counter[str] = Counter()
         explained = False
         try:
             for record in self.events():
                 if record["event"] == "test_reported":
                     case = _case(record)
+                    rows[case.disposition] += 1
                     explained |= record.get("outcome") in FILE_FAULTS
                     yield case
                 elif record["event"] == "file_finished":
                     yield _file(record, explained)
                     explained = False
-                elif record["event"] == "session_finished" and operations is not None:
-                    for row in field(record, "operations", list):
-                        counts = operations.setdefault(field(row, "operation", str), Counter())
-                        counts.update({name: field(row, name, int) for name in COUNTERS})
+                else:
+                    note(record)
+            if self.summary["complete"]:
+                _check_rows(rows, self.summary)
         except ValueError as error:
             raise ToolError(f"{self.origin}: broken events: {error}") from None
 
 
+def _check_rows(rows: Counter[str], summary: Record) -> None:
+    """Or a failure could go missing. Only passes may be left out."""
+    for name in COUNTERS:
+        if rows[name] != summary[name] and not (name == "passed" and rows[name] < summary[name]):
+            raise ValueError(f"{name} is {rows[name]} in them and {summary[name]} in the summary")
+
+
 def _case(record: Record) -> Case:
-    name, disposition, operation = (
-        field(record, k, str) for k in ("id", "disposition", "operation")
+    case = Case(
+        field(record, "id", str), field(record, "disposition", str), field(record, "operation", str)
     )
-    case = Case(name, disposition, operation)
     if case.disposition not in COUNTERS:
         raise ValueError(f"{case.id} has the unknown disposition {case.disposition!r}")
     if case.disposition == "passed":
         return case
     failure = typed(record.get("failure", {}), dict, "'failure'")
-    return replace(case, kind=str(failure.get("kind", "")), record=record)
+    return replace(case, kind=typed(failure.get("kind", ""), str, "'kind'"), record=record)
 
 
 def _file(record: Record, explained: bool) -> Case:

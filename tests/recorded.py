@@ -1,0 +1,38 @@
+"""Runs for `diff` and `report` to read."""
+
+import os
+import subprocess
+import sys
+
+from support import ROOT, conform
+from unruly import PLUGIN, write_dectest
+
+TOOL = ROOT / "tools" / "conformance.py"
+
+# What follows a case's name, for the unruly plugin to end it so.
+PASS, FAIL, CRASH, UNSUPPORTED = "echo 1 -> 1", "echo 1 -> 2", "abort 1 -> 1", "echo # -> 1"
+
+
+def conform_suite(*args, script=TOOL, env=None, **options):
+    return subprocess.run(
+        [sys.executable, script, *map(str, args)],
+        env=os.environ | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        check=False,
+        **options,
+    )
+
+
+def write_corpus(folder, cases):
+    folder.mkdir(parents=True, exist_ok=True)
+    return write_dectest(folder / "t.decTest", *(f"{name} {rest}" for name, rest in cases.items()))
+
+
+def record(folder, cases, *args, subject=PLUGIN):
+    """The stream of a run, in `folder`, of a file t.decTest that has these cases."""
+    corpus = write_corpus(folder, cases)
+    stream = folder / f"{folder.name}.ndjson"
+    conform("gda", *subject, "--events", stream, *args, corpus.name, cwd=folder)
+    return stream

@@ -1,0 +1,181 @@
+"""conform-suite diff, on real runs."""
+
+import json
+
+import pytest
+
+from conform_suite.diff import CHANGES
+from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record, write_corpus
+from support import SMOKE, conform
+from unruly import scripted
+
+# Every step from one end of a case to another; None is a case that is not there.
+STEPS = {
+    (PASS, PASS): None,
+    (PASS, FAIL): "newly_failing",
+    (PASS, CRASH): "newly_failing",
+    (PASS, UNSUPPORTED): "no_longer_supported",
+    (PASS, None): "no_longer_run",
+    (FAIL, PASS): "fixed",
+    (FAIL, FAIL): None,
+    (FAIL, CRASH): "newly_failing",
+    (FAIL, UNSUPPORTED): "no_longer_supported",
+    (FAIL, None): "no_longer_run",
+    (CRASH, PASS): "fixed",
+    (CRASH, FAIL): None,
+    (CRASH, CRASH): None,
+    (CRASH, UNSUPPORTED): "no_longer_supported",
+    (CRASH, None): "no_longer_run",
+    (UNSUPPORTED, PASS): "newly_passing",
+    (UNSUPPORTED, FAIL): "newly_failing",
+    (UNSUPPORTED, CRASH): "newly_failing",
+    (UNSUPPORTED, UNSUPPORTED): None,
+    (UNSUPPORTED, None): None,
+    (None, PASS): "newly_passing",
+    (None, FAIL): "newly_failing",
+    (None, CRASH): "newly_failing",
+    (None, UNSUPPORTED): None,
+}
+
+
+def diff(old, new, *args):
+    """The exit code, and the kind of change by case name."""
+    done = conform_suite("diff", "--json", old, new, *args)
+    answer = json.loads(done.stdout)
+    assert answer["exit_code"] == done.returncode
+    return done.returncode, {
+        change["id"].removeprefix("t.decTest::"): kind
+        for suite in answer["suites"]
+        for kind in CHANGES
+        for change in suite[kind]
+    }
+
+
+def pair(folder, old, new, *args):
+    return record(folder / "old", old, *args), record(folder / "new", new, *args)
+
+
+def assert_no_verdict(done, message):
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize("args", [[], ["--baseline=known", "--update-baseline"]], ids=["", "known"])
+def test_every_step_is_classed_whatever_the_baseline_says(tmp_path, args):
+    old, new = ({f"c{i}": s[side] for i, s in enumerate(STEPS) if s[side]} for side in (0, 1))
+    expected = {f"c{i}": kind for i, kind in enumerate(STEPS.values()) if kind}
+    assert diff(*pair(tmp_path, old, new, *args)) == (1, expected)
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "exit_code"),
+    [
+        *((PASS, now, 1) for now in (FAIL, UNSUPPORTED, None)),
+        *((was, PASS, 0) for was in (FAIL, UNSUPPORTED)),
+        (FAIL, FAIL, 0),
+    ],
+)
+def test_only_a_regression_exits_1(tmp_path, was, now, exit_code):
+    new = {"a": PASS} | ({"b": now} if now else {})
+    assert diff(*pair(tmp_path, {"a": PASS, "b": was}, new))[0] == exit_code
+
+
+def test_an_unexpected_pass_is_fixed_and_a_new_skip_is_lost(tmp_path):
+    (tmp_path / "known").write_text("fail t.decTest::a\nskip t.decTest::b\n")
+    old = record(tmp_path / "old", {"a": FAIL, "b": PASS})
+    new = record(tmp_path / "new", {"a": PASS, "b": PASS}, "--baseline", tmp_path / "known")
+    assert diff(old, new) == (1, {"a": "fixed", "b": "no_longer_run"})
+
+
+def test_the_text_names_each_change(tmp_path):
+    old = record(tmp_path / "old", {"a": PASS, "b": FAIL, "c": PASS})
+    new = record(tmp_path / "new", {"a": CRASH, "b": PASS, "c": UNSUPPORTED}, "--flags", "ieee")
+    assert conform_suite("diff", old, new).stdout.splitlines() == [
+        "new: unruly (--compare exact --flags all) -> unruly (--compare exact --flags ieee)",
+        "  newly failing: 1",
+        "    t.decTest::a: passed -> crashed (signal)",
+        "  no longer supported: 1",
+        "    t.decTest::c: passed -> unsupported",
+        "  fixed: 1",
+        "    t.decTest::b: failed (value) -> passed",
+    ]
+    assert conform_suite("diff", old, old).stdout == "old: unruly -> unruly\n  no case changed\n"
+
+
+def test_a_long_list_is_cut_unless_all_is_asked_for(tmp_path):
+    runs = pair(tmp_path, *({f"c{i}": end for i in range(1200)} for end in (PASS, FAIL)))
+    assert "    and 1180 more; --all lists them\n" in conform_suite("diff", *runs).stdout
+    assert conform_suite("diff", "--all", *runs).stdout.count("passed -> failed") == 1200
+
+
+def test_a_subjects_name_stays_text(tmp_path):
+    subject = scripted(
+        tmp_path / "log", "{n}\tok\t\t1", greeting="ready\t\\x1b[2J\\n::error::##[x]"
+    )
+    stream = record(tmp_path / "run", {"a": PASS}, subject=subject)
+    text, data = (conform_suite("diff", *args, stream, stream).stdout for args in ([], ["--json"]))
+    assert (text.count("\n"), text.count("::error::")) == (2, 2)
+    assert not any(active in text + data for active in ("\x1b", "##["))
+    assert json.loads(data)["suites"][0]["new"]["subject"].endswith("##[x]")
+
+
+# ---- Never a false green ----
+
+
+def test_omitted_passes_are_inferred_only_for_the_same_cases(tmp_path):
+    def answering(name, *args):
+        subject = scripted(tmp_path / "log", f"{{n}}\tok\t\t{name}")
+        cases = {"a": PASS, "b": FAIL}
+        return record(tmp_path / name, cases, "--omit-passes", *args, subject=subject)
+
+    assert diff(answering("1"), answering("2")) == (1, {"a": "newly_failing", "b": "fixed"})
+    done = conform_suite("diff", answering("1", "--cases", "b"), answering("01", "--cases", "a"))
+    assert_no_verdict(done, "cannot be told from one that did not run")
+
+
+@pytest.mark.parametrize(
+    ("cases", "args"),
+    [({"a": FAIL, "b": FAIL}, ["--max-failures", 1]), ({"a": PASS, "b": "echo 1"}, [])],
+    ids=["stopped", "malformed"],
+)
+def test_a_run_without_a_verdict_gives_none(tmp_path, cases, args):
+    stream = record(tmp_path / "run", cases, *args)
+    assert_no_verdict(conform_suite("diff", stream, stream), "is incomplete, or has no verdict")
+
+
+def test_a_run_that_judged_nothing_exits_4(tmp_path):
+    assert diff(*pair(tmp_path, {"a": UNSUPPORTED}, {"a": UNSUPPORTED})) == (4, {})
+
+
+def test_an_id_that_two_files_share_cannot_be_compared(tmp_path):
+    twin = write_corpus(tmp_path / "twin", {"a": FAIL})
+    done = conform_suite("diff", *pair(tmp_path, {"a": PASS}, {"a": FAIL}, twin))
+    assert_no_verdict(done, "two files of one name, and so t.decTest::a twice")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda lines: lines[:-1], "ends in session_finished"),
+        (lambda lines: [], "ends in session_finished"),
+        (lambda lines: [lines[0], "junk\n", *lines[1:]], "new.ndjson:2: "),
+        (lambda lines: lines * 2, "follows session_finished"),
+        (
+            lambda lines: [line for line in lines if '"disposition":"failed"' not in line],
+            "failed is 0 in them and 1 in the summary",
+        ),
+    ],
+    ids=["cut", "empty", "junk", "doubled", "row-lost"],
+)
+def test_a_damaged_stream_is_refused(tmp_path, damage, message):
+    old, new = pair(tmp_path, {"a": PASS}, {"a": PASS, "b": FAIL})
+    new.write_text("".join(damage(new.read_text().splitlines(keepends=True))))
+    assert_no_verdict(conform_suite("diff", old, new), message)
+
+
+def test_what_is_no_run_of_the_same_backend_is_refused(tmp_path):
+    gda, yaml = record(tmp_path / "gda", {"a": PASS}), tmp_path / "yaml.ndjson"
+    conform("yaml", "--events", yaml, SMOKE / "yaml")
+    assert_no_verdict(conform_suite("diff", gda, yaml), "different backends, gda and yaml")
+    assert_no_verdict(conform_suite("diff", gda, tmp_path / "typo"), "typo: No such file")
+    assert_no_verdict(conform_suite("diff", gda, tmp_path), "no results of conform-suite run")

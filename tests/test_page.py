@@ -1,0 +1,291 @@
+"""conform-suite report --html, and its page in headless Chromium."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from conform_suite.page import percent, shell_word
+from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record
+from support import SMOKE, conform
+from unruly import scripted
+
+FIRST = {
+    **{f"p{i}": PASS for i in range(3)},
+    "add1": "add 1 1 -> 1",
+    "add2": "add 40 2 -> 42",
+    "add3": "add 50 3 -> 53",
+    "boom": CRASH,
+    "gap": UNSUPPORTED,
+}
+SECOND = {"p0": PASS, "p1": FAIL}
+
+# No blank, so that each is one word of a decTest line.
+HOSTILE = [
+    "<script>window.hacked=1</script>",
+    "<img/src=x/onerror=window.hacked=1>",
+    'x"/onfocus="window.hacked=1"/autofocus/a=\'',
+    "</dd></details></title></style><h1>&lt;<!-",
+    "$(touch${IFS}hacked)`touch${IFS}hacked`;*",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    webdriver = pytest.importorskip("selenium.webdriver")
+    driver = shutil.which("chromedriver") or pytest.skip("chromedriver is not installed")
+    options = webdriver.ChromeOptions()
+    for argument in ("--headless", "--no-sandbox", "--disable-dev-shm-usage"):
+        options.add_argument(argument)
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    service = webdriver.chrome.service.Service(driver)
+    with webdriver.Chrome(service=service, options=options) as chromium:
+        yield chromium
+
+
+class Page:
+    def __init__(self, browser, folder, *args):
+        path = folder / "report.html"
+        done = conform_suite("report", *args, "--html", path)
+        assert (done.returncode, done.stderr) == (0, "")
+        self.browser = browser
+        browser.set_window_size(1200, 900)
+        browser.get(path.as_uri())
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def evaluate(self, expression, *args):
+        return self.browser.execute_script(f"return {expression}", *args)
+
+    def each(self, selector, expression):
+        nodes = "[...document.querySelectorAll(arguments[0])]"
+        return self.evaluate(f"{nodes}.map((node) => {expression})", selector)
+
+    def shown(self, selector):
+        """What a reader sees of each match, with its blanks folded."""
+        texts = self.each(selector, "node.checkVisibility() ? node.innerText : null")
+        return [" ".join(text.split()) for text in texts if text is not None]
+
+    def search(self, query):
+        box = self.find("input[type=search]")
+        box.clear()
+        box.send_keys(query or " ")
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    yield lambda *args: Page(browser, tmp_path, *args)
+    assert browser.get_log("browser") == []  # No script failed, and nothing was blocked.
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs")
+    known = ["--baseline", "known", "--update-baseline"]
+    return record(folder / "first", FIRST), record(folder / "second", SECOND, *known)
+
+
+# ---- What it shows ----
+
+
+def test_subjects_stand_side_by_side(show, runs):
+    page = show(*runs)
+    assert page.shown(".verdict") == ["Failed", "Failed", "OK"]
+    assert page.shown(".share") == ["50.00% of 8 cases passed", "50.00% of 2 cases passed"]
+    assert page.shown(".counters") == [
+        "4 passed 2 failed 1 crashed 1 unsupported",
+        "1 passed 1 failed as expected",
+    ]
+    assert page.shown("tbody tr") == [
+        "add 1 / 3 no cases",
+        "abort 0 / 1 no cases",
+        "echo 3 / 4 1 / 2",
+    ]
+    left, right = page.each(".card", "node.getBoundingClientRect()")
+    assert left["top"] == right["top"] and left["right"] < right["left"]
+    passed, failed = page.each("[data-operation=add] .bar i", "node.offsetWidth")
+    assert failed == pytest.approx(2 * passed, abs=2)
+
+
+def test_each_backend_has_its_section(show, runs, tmp_path):
+    conform("yaml", "--events", tmp_path / "yaml.ndjson", SMOKE / "yaml")
+    page = show(runs[0], tmp_path / "yaml.ndjson", runs[1])
+    assert page.shown("h2") == ["gda", "yaml"]
+    assert page.each("section", "node.querySelectorAll('.card').length") == [2, 1]
+
+
+def test_a_group_opens_to_its_cases_and_a_command_that_reruns_one(show, runs):
+    page = show(runs[0])
+    assert page.shown("summary")[0] == "2 add value unruly failed"
+    assert page.shown(".example") == []
+    page.find("summary").click()
+    assert page.shown(".id") == ["t.decTest::add2", "t.decTest::add3"]
+    assert (page.shown(".expected dd"), page.shown(".actual dd")) == (["42", "53"], ["40", "50"])
+
+    page.find(".rerun button").click()
+    command = page.evaluate("getSelection().toString()")
+    done = subprocess.run(command, shell=True, cwd=runs[0].parent, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "1 case: 1 failed" in done.stdout and "add2" in done.stdout
+
+
+def test_a_failure_names_the_option_that_would_pass_it(show, tmp_path):
+    page = show(record(tmp_path / "run", {"a": "echo 1 -> 1 Rounded"}))
+    assert page.each(".hint dd", "node.textContent") == ["passes with --flags ieee"]
+
+
+def test_a_large_group_is_listed_in_part_and_says_so(show, tmp_path):
+    page = show(record(tmp_path / "run", {f"c{i}": FAIL for i in range(1100)}), "--examples", 2)
+    page.find("summary").click()
+    assert (len(page.shown(".example")), len(page.shown(".ids")[0].split())) == (2, 1000)
+    assert page.shown(".unlisted") == ["98 more are only in the events."]
+    page.search("c777")
+    assert (page.shown(".example"), page.shown(".ids")) == ([], ["t.decTest::c777"])
+
+
+def test_operations_without_failures_are_folded_away(show, tmp_path):
+    cases = {f"c{i}": f"op{i:02} 1 -> 1" for i in range(20)} | {"z": "zero 1 -> 0"}
+    page = show(record(tmp_path / "run", cases))
+    assert page.shown("tbody th") == ["zero", *(f"op{i:02}" for i in range(11))]
+    page.search("op19")
+    assert page.shown("tbody th") == ["op19"]
+    page.search("")
+    page.find(".unfold").click()
+    assert len(page.shown("tbody th")) == 21
+
+
+def test_a_narrow_window_needs_no_sideways_scrolling(show, tmp_path):
+    page = show(record(tmp_path / "run", {"a": f"echo {'1' * 500} -> 2"}))
+    page.find("summary").click()
+    page.browser.set_window_size(500, 900)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+# ---- Searching ----
+
+
+@pytest.mark.parametrize(
+    ("query", "ids", "operations"),
+    [
+        ("ADD3", ["add3"], ["add"]),
+        ("42", ["add2"], ["add"]),
+        ("value 5", ["add3"], ["add"]),
+        ("crashed", ["boom"], ["abort"]),
+        ("op:add", ["add2", "add3"], ["add"]),
+        ("op:ad", [], []),
+        ("[(.*", [], []),
+    ],
+)
+def test_search_narrows_cases_and_operations(show, runs, query, ids, operations):
+    page = show(runs[0])
+    page.search(query)
+    assert page.shown(".id") == [f"t.decTest::{name}" for name in ids]
+    assert page.shown("tbody th") == operations
+    assert page.shown("output")[0].startswith(f"{len(ids)} listed")
+
+
+def test_a_click_on_an_operation_picks_it_and_another_lets_go(show, runs):
+    page = show(*runs)
+    before = page.shown("main")
+    page.find("button[value=abort]").click()
+    assert page.shown(".id") == ["t.decTest::boom"]
+    page.find("button[value=abort]").click()
+    assert page.shown("main") == before
+
+
+# ---- Hostile text ----
+
+
+@pytest.mark.parametrize("text", HOSTILE)
+def test_text_from_a_corpus_or_a_subject_stays_text(show, tmp_path, text):
+    quoted = "'" + text.replace("'", "''") + "'"
+    replies = f"{{n}}\tok\t\t{text}", f"{{n}}\tunsupported\t{text}"
+    subject = scripted(tmp_path / "log", *replies, greeting=f"ready\t{text}")
+    cases = {quoted: f"{quoted} {quoted} -> 1", "b": PASS}
+    stream = record(tmp_path / "run", cases, subject=subject)
+    page = show(stream.rename(stream.with_name("<img>.ndjson")), "--title", text)
+
+    for selector in ("title", "h1", ".card h3", ".id", ".case", ".actual", "tbody", ".title"):
+        assert text.lower() in "".join(page.each(selector, "node.textContent")).lower(), selector
+    assert page.each("script, h1, img, [onfocus]", "node.localName") == ["h1", "script"]
+    assert page.evaluate("window.hacked") is None
+
+    command = page.each(".rerun dd", "node.textContent")[0]
+    done = subprocess.run(["bash", "-c", command], cwd=stream.parent, capture_output=True)
+    assert b"1 case: 1 failed" in done.stdout
+    assert not (stream.parent / "hacked").exists()
+
+
+def test_invisible_characters_are_spelled_out(show, tmp_path):
+    subject = scripted(tmp_path / "log", "{n}\tok\t\ta\\x00\\x1b\\r\u202eb")
+    page = show(record(tmp_path / "run", {"a": PASS}, subject=subject))
+    assert page.each(".actual dd", "node.textContent") == [r"a\x00\x1B\x0D\xE2\x80\xAEb"]
+
+
+def test_the_page_would_run_no_other_script(show, runs):
+    page = show(runs[0])
+    inject = "document.body.append(Object.assign(document.createElement('script'), arguments[0]))"
+    page.evaluate(inject, {"text": "window.hacked = 1"})
+    assert page.evaluate("window.hacked") is None
+    assert "Content Security Policy" in page.browser.get_log("browser")[0]["message"]
+
+
+@pytest.mark.parametrize(
+    "word", ["", "a b", "it's", "a\tb", "a\n$(b)", "\x1b[2J", "é\u202e1", "::a"]
+)
+def test_a_shell_reads_a_word_back_as_it_was(word):
+    argv = ["bash", "-c", f"printf %s {shell_word(word)}"]
+    assert subprocess.run(argv, capture_output=True, check=True).stdout == word.encode()
+    assert shell_word(word).isprintable()
+
+
+# ---- Never a false green ----
+
+
+def test_only_all_is_100_percent():
+    assert [percent(n, 10**6) for n in (0, 999_999, 10**6)] == ["0.00%", "99.99%", "100%"]
+
+
+@pytest.mark.parametrize(
+    ("cases", "args", "verdict", "caveat"),
+    [
+        ({"a": PASS, "b": PASS}, ["--shard", "1/2"], "OK", "Only 1 of 2 cases."),
+        ({"a": FAIL, "b": FAIL}, ["--max-failures", 1], "Failed", "The run is incomplete."),
+        ({"a": PASS}, ["--min-passed", 2], "Failed", "--min-passed"),
+        ({"a": PASS}, ["--subject", "./none.so"], "No verdict", "none.so"),
+        ({"a": UNSUPPORTED}, [], "Nothing judged", "no case was judged"),
+    ],
+    ids=["shard", "stopped", "guard", "no-subject", "unsupported"],
+)
+def test_a_card_says_what_its_figures_leave_out(show, tmp_path, cases, args, verdict, caveat):
+    page = show(record(tmp_path / "run", cases, *args))
+    assert page.shown(".verdict") == [verdict] * 2
+    assert caveat in " ".join(page.shown(".caveat"))
+
+
+# ---- The file ----
+
+
+def test_the_same_runs_give_the_same_bytes(runs):
+    first, second = (
+        conform_suite("report", *runs, "--html", "/dev/stdout", env={"PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert first.stdout.startswith("<!DOCTYPE html>")
+    assert first.stdout == second.stdout
+
+
+def test_a_broken_run_writes_no_page(runs, tmp_path):
+    cut = tmp_path / "cut.ndjson"
+    cut.write_bytes(runs[0].read_bytes()[:-10])
+    done = conform_suite("report", runs[1], cut, "--html", tmp_path / "report.html")
+    assert (done.returncode, os.listdir(tmp_path)) == (2, [cut.name])
+
+
+@pytest.mark.parametrize("path", ["/dev/full", "missing/report.html", "."])
+def test_a_lost_page_exits_3(runs, tmp_path, path):
+    done = conform_suite("report", runs[0], "--html", path, cwd=tmp_path)
+    assert done.returncode == 3
+    assert done.stderr.startswith(f"conform-suite: cannot write {path}: ")
