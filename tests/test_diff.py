@@ -123,13 +123,18 @@ def test_a_subjects_name_stays_text(tmp_path):
 
 
 def test_omitted_passes_are_inferred_only_for_the_same_cases(tmp_path):
-    def answering(name, *args):
-        subject = scripted(tmp_path / "log", f"{{n}}\tok\t\t{name}")
-        cases = {"a": PASS, "b": FAIL}
-        return record(tmp_path / name, cases, "--omit-passes", *args, subject=subject)
+    def answering(digit, selection):
+        subject = scripted(tmp_path / "log", f"{{n}}\tok\t\t{digit}")
+        args = ["--omit-passes", "--cases", selection]
+        return record(
+            tmp_path / f"{digit}{selection}", {"a": PASS, "b": FAIL}, *args, subject=subject
+        )
 
-    assert diff(answering("1"), answering("2")) == (1, {"a": "newly_failing", "b": "fixed"})
-    done = conform_suite("diff", answering("1", "--cases", "b"), answering("01", "--cases", "a"))
+    assert diff(answering(1, "a,b"), answering(2, "a,b")) == (
+        1,
+        {"a": "newly_failing", "b": "fixed"},
+    )
+    done = conform_suite("diff", answering(1, "b"), answering(1, "a"))
     assert_no_verdict(done, "cannot be told from one that did not run")
 
 

@@ -1,6 +1,5 @@
 """conform-suite report --html, and its page in headless Chromium."""
 
-import os
 import shutil
 import subprocess
 
@@ -128,7 +127,7 @@ def test_a_group_opens_to_its_cases_and_a_command_that_reruns_one(show, runs):
     command = page.evaluate("getSelection().toString()")
     done = subprocess.run(command, shell=True, cwd=runs[0].parent, capture_output=True, text=True)
     assert done.returncode == 1
-    assert "1 case: 1 failed" in done.stdout and "add2" in done.stdout
+    assert "value (1 case)" in done.stdout and "add2" in done.stdout
 
 
 def test_a_failure_names_the_option_that_would_pass_it(show, tmp_path):
@@ -148,7 +147,7 @@ def test_a_large_group_is_listed_in_part_and_says_so(show, tmp_path):
 def test_operations_without_failures_are_folded_away(show, tmp_path):
     cases = {f"c{i}": f"op{i:02} 1 -> 1" for i in range(20)} | {"z": "zero 1 -> 0"}
     page = show(record(tmp_path / "run", cases))
-    assert page.shown("tbody th") == ["zero", *(f"op{i:02}" for i in range(11))]
+    assert page.shown("tbody th") == ["zero", *(f"op{i:02}" for i in range(7))]
     page.search("op19")
     assert page.shown("tbody th") == ["op19"]
     page.search("")
@@ -214,7 +213,7 @@ def test_text_from_a_corpus_or_a_subject_stays_text(show, tmp_path, text):
 
     command = page.each(".rerun dd", "node.textContent")[0]
     done = subprocess.run(["bash", "-c", command], cwd=stream.parent, capture_output=True)
-    assert b"1 case: 1 failed" in done.stdout
+    assert b"value (1 case)" in done.stdout
     assert not (stream.parent / "hacked").exists()
 
 
@@ -281,7 +280,7 @@ def test_a_broken_run_writes_no_page(runs, tmp_path):
     cut = tmp_path / "cut.ndjson"
     cut.write_bytes(runs[0].read_bytes()[:-10])
     done = conform_suite("report", runs[1], cut, "--html", tmp_path / "report.html")
-    assert (done.returncode, os.listdir(tmp_path)) == (2, [cut.name])
+    assert (done.returncode, [*tmp_path.iterdir()]) == (2, [cut])
 
 
 @pytest.mark.parametrize("path", ["/dev/full", "missing/report.html", "."])

@@ -21,7 +21,7 @@ from .text import inert
 
 VERDICTS = ("OK", "Failed", "No verdict", "Error", "Nothing judged")
 TROUBLE = (*FAILURES, "malformed")
-ROWS_SHOWN = 12  # Past these, operations without failures are folded away.
+ROWS_SHOWN = 8  # Past these, operations without failures are folded away.
 FIELD_SIZE = 8000
 
 # Each counter's words, and its colour in page.css.
@@ -134,10 +134,6 @@ def card(overview: Overview) -> Markup:
 # ---- Operations ----
 
 
-def failures_in(counts: Counter[str]) -> int:
-    return count(counts, (*TROUBLE, "expected_failures"))
-
-
 def cell(counts: Counter[str] | None) -> Markup:
     if not counts or not counts.total():
         return element("td.quiet", "no cases")
@@ -150,9 +146,12 @@ def cell(counts: Counter[str] | None) -> Markup:
 
 def operations_table(overviews: list[Overview]) -> Markup:
     failures: Counter[str] = Counter()
+    unjudged: Counter[str] = Counter()
     for overview in overviews:
-        failures.update({name: failures_in(counts) for name, counts in overview.operations.items()})
-    names = sorted(failures, key=lambda name: (-failures[name], name))
+        for name, counts in overview.operations.items():
+            failures[name] += count(counts, (*TROUBLE, "expected_failures"))
+            unjudged[name] += count(counts, UNJUDGED)
+    names = sorted(failures, key=lambda name: (-failures[name], -unjudged[name], name))
     shown = max(ROWS_SHOWN, len(+failures))
     rows = (
         element(
