@@ -16,37 +16,16 @@ struct reader {
     struct buf text;
 };
 
-static const struct number_format *widest_format(const struct itl_values *values)
-{
-    const struct number_format *widest = NULL;
-
-    for (size_t i = 0; i < values->count; i++)
-        widest = itl_wider_format(widest, values->items[i].format);
-    return widest;
-}
-
-/* What the subject has to round to. */
-static const struct number_format *result_format(const struct itl_statement *statement)
-{
-    const struct number_format *format =
-        itl_wider_format(widest_format(&statement->tight), widest_format(&statement->accurate));
-
-    return format ? format : &number_binary64;
-}
-
 /* Why the subject cannot be asked, or NULL. */
 static const char *find_lacking(const struct feed *feed, const struct itl_statement *statement)
 {
-    const struct number_format *format = result_format(statement);
-
     if (statement->is_decorated && !feed_has_feature(feed, "decorations"))
         return "the subject does not declare decorations";
     if (statement->signal && !feed_has_feature(feed, "signals"))
         return "the subject does not declare signals";
-    if (format == &number_binary32 && !feed_has_feature(feed, format->name))
+    if (statement->result_format == &number_binary32 && !feed_has_feature(feed, "binary32"))
         return "the subject does not declare binary32";
-    if (itl_wider_format(format, widest_format(&statement->operands)) == &number_binary80 &&
-        !feed_has_feature(feed, number_binary80.name))
+    if (statement->widest_format == &number_binary80 && !feed_has_feature(feed, "binary80"))
         return "the subject does not declare binary80";
     return NULL;
 }
@@ -69,7 +48,7 @@ static void ask(struct reader *reader)
     struct str operands[ITL_VALUES_MAX];
     struct itl_expected expected = {
         .count = s->tight.count ? s->tight.count : s->accurate.count,
-        .format = result_format(s),
+        .format = s->result_format,
         .signal = s->signal,
         .checks_signals = feed_has_feature(feed, "signals"),
         .zero_has_sign = str_is(s->operation, "inf") || str_is(s->operation, "sup"),

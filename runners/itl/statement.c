@@ -71,6 +71,22 @@ static bool have_same_kinds(const struct itl_values *a, const struct itl_values 
     return a->count == b->count;
 }
 
+static const struct number_format *widen(const struct number_format *format,
+                                         const struct itl_values *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        format = itl_wider_format(format, values->items[i].format);
+    return format;
+}
+
+static void find_formats(struct itl_statement *s)
+{
+    const struct number_format *written = widen(widen(NULL, &s->tight), &s->accurate);
+
+    s->result_format = written ? written : &number_binary64;
+    s->widest_format = widen(s->result_format, &s->operands);
+}
+
 static bool has_decoration(const struct itl_values *values)
 {
     for (size_t i = 0; i < values->count; i++)
@@ -118,6 +134,7 @@ int itl_statement_parse(struct arena *arena, struct itl_cursor *cursor,
         return -1;
     if (!itl_take_mark(cursor, ";"))
         return itl_missing(cursor, "\";\"", err);
+    find_formats(s);
     s->is_decorated =
         has_decoration(&s->operands) || has_decoration(&s->tight) || has_decoration(&s->accurate);
     if (s->is_decorated)

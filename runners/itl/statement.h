@@ -17,6 +17,7 @@ struct itl_statement {
     struct itl_values tight, accurate; /* Where it has both, they are of the same kinds. */
     unsigned signal;                   /* A bit of itl_signal_names, or 0. */
     bool is_decorated;
+    const struct number_format *result_format, *widest_format; /* The latter counts operands too. */
 };
 
 /* For conformance/flag_names.h. */
