@@ -63,6 +63,12 @@ $(LIBDIR)/worker: $(call objects,$(WORKER_MAIN)) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -ldl
 
+# The c runner looks for conform/test.h beside the program, as for the worker.
+all: $(BUILD)/include/conform/test.h
+
+$(BUILD)/include/%: runners/include/%
+	install -D -m 644 $< $@
+
 # ---- Bundled subjects ----
 # Each is built if its library is there, from runners/BACKEND/subjects/NAME.c or the folder NAME,
 # and sees only the public headers.

@@ -217,6 +217,12 @@ void session_start(struct session *session, const char *toolchain, const uint64_
     session_relay_warnings(session);
 }
 
+void session_name_subject(struct session *session, const char *name)
+{
+    free(session->toolchain);
+    session->toolchain = mem_strdup(name);
+}
+
 void session_relay_warnings(struct session *session)
 {
     struct strvec *list = &session->roster.warnings;

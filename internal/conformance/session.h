@@ -62,6 +62,9 @@ const struct strvec *session_paths(const struct session *session);
  * before it, in which case the toolchain is reported as unknown. */
 void session_start(struct session *session, const char *toolchain, const uint64_t *seed);
 
+/* After session_start, where the toolchain is a path: the summary's subject, which holds none. */
+void session_name_subject(struct session *session, const char *name);
+
 /* ---- Files ---- */
 
 /* NULL after the last one, and once the session has stopped. */
@@ -95,6 +98,11 @@ enum selection {
 enum selection session_select(struct session *session, struct session_file *file,
                               struct case_ref *ref);
 
+/* The same for a case that stands for a whole file, whose own cases cannot be known. No filter
+ * leaves it out, since it may stand for the very case that was asked for. */
+enum selection session_select_unfiltered(struct session *session, struct session_file *file,
+                                         struct case_ref *ref);
+
 /* The cases `first`, `first + step` and so on, of a run of cases. */
 struct stride {
     uint64_t first, step;
@@ -110,6 +118,14 @@ bool session_select_run(struct session *session, struct session_file *file, stru
  * a missing `repro_argv`. Returns the disposition that was counted. */
 enum disposition session_record(struct session *session, struct session_file *file,
                                 const struct case_ref *ref, const struct test_reported *row);
+
+/* For a runner that holds rows back: whether a case that ended so would count as a failure, whether
+ * the baseline says to skip it, and whether the failures in `held` would stop the run. */
+bool session_would_fail(struct session *session, const struct session_file *file,
+                        const struct case_ref *ref, enum disposition disposition);
+bool session_would_skip(struct session *session, const struct session_file *file,
+                        const struct case_ref *ref);
+bool session_would_stop(const struct session *session, const struct tally *held);
 
 /* Whether passes of this file can go to session_record_passes, with no row each. */
 bool session_counts_passes(const struct session *session, const struct session_file *file);

@@ -36,8 +36,8 @@ static void deselect(struct session *session, struct session_file *file, uint64_
     session->deselected += count;
 }
 
-enum selection session_select(struct session *session, struct session_file *file,
-                              struct case_ref *ref)
+static enum selection select_case(struct session *session, struct session_file *file,
+                                  struct case_ref *ref, bool filtered)
 {
     struct settings *s = &session->settings;
 
@@ -47,8 +47,10 @@ enum selection session_select(struct session *session, struct session_file *file
 
     if (entry)
         entry->names_a_case = true;
-    if (s->filter.count && !filter_takes(&s->filter, id.data,
-                                         str_after(id, strlen(file->id_prefix)), ref->operation)) {
+    if (s->filter.count &&
+        !filter_takes(&s->filter, id.data, str_after(id, strlen(file->id_prefix)),
+                      ref->operation) &&
+        filtered) {
         deselect(session, file, 1);
         return SELECTION_NO;
     }
@@ -66,6 +68,18 @@ enum selection session_select(struct session *session, struct session_file *file
         return SELECTION_YES;
     }
     return entry && entry->verb == BASELINE_SKIP ? SELECTION_SKIP : SELECTION_YES;
+}
+
+enum selection session_select(struct session *session, struct session_file *file,
+                              struct case_ref *ref)
+{
+    return select_case(session, file, ref, true);
+}
+
+enum selection session_select_unfiltered(struct session *session, struct session_file *file,
+                                         struct case_ref *ref)
+{
+    return select_case(session, file, ref, false);
 }
 
 bool session_select_run(struct session *session, struct session_file *file, struct str operation,
@@ -125,16 +139,34 @@ static const struct strvec *rerun_command(struct session *session, const struct 
     return argv;
 }
 
-static void check_failure_limit(struct session *session)
+bool session_would_fail(struct session *session, const struct session_file *file,
+                        const struct case_ref *ref, enum disposition disposition)
+{
+    const struct baseline_entry *entry =
+        baseline_find(file->baseline, session_case_id(session, file, ref));
+
+    return !session->settings.update_baseline &&
+           disposition_is_failure(baseline_apply(entry, disposition));
+}
+
+bool session_would_skip(struct session *session, const struct session_file *file,
+                        const struct case_ref *ref)
+{
+    const struct baseline_entry *entry =
+        baseline_find(file->baseline, session_case_id(session, file, ref));
+
+    return entry && entry->verb == BASELINE_SKIP;
+}
+
+bool session_would_stop(const struct session *session, const struct tally *held)
 {
     const struct tally *tally = &session->ledger.tally;
     uint64_t limit = session->settings.max_failures;
 
     if (limit == SETTING_UNSET)
-        session->at_failure_limit =
-            tally->of[CASE_CRASHED] >= CRASHES_MAX || tally->of[CASE_TIMED_OUT] >= TIMEOUTS_MAX;
-    else
-        session->at_failure_limit = limit && tally_failures(tally) >= limit;
+        return tally->of[CASE_CRASHED] + held->of[CASE_CRASHED] >= CRASHES_MAX ||
+               tally->of[CASE_TIMED_OUT] + held->of[CASE_TIMED_OUT] >= TIMEOUTS_MAX;
+    return limit && tally_failures(tally) + tally_failures(held) >= limit;
 }
 
 enum disposition session_record(struct session *session, struct session_file *file,
@@ -166,7 +198,7 @@ enum disposition session_record(struct session *session, struct session_file *fi
     ledger_count(&session->ledger, ref->operation, shown.disposition, shown.flaky, 1);
     if (disposition_is_failure(shown.disposition)) {
         ledger_note_failed_id(&session->ledger, shown.id.data);
-        check_failure_limit(session);
+        session->at_failure_limit = session_would_stop(session, &(struct tally){0});
     }
     /* Only the event stream shows how to rerun a case that was set aside. */
     if (shown.failure && !shown.repro_argv &&
