@@ -151,7 +151,7 @@ int judging_on_reply(void *owner, struct batch *batch, size_t index, const struc
     if (!batch->shape)
         return judge_text(owner, job, index, reply, err);
     /* Vectors are judged when they are reported: their answers stay put until then. */
-    if (reply->status != REPLY_OK) {
+    if (reply->status != REPLY_OK && index < job->declined_from) {
         job->declined_from = index;
         job->declined = arena_window(&job->arena, reply->text, FINDING_SIDE, 0);
     }

@@ -71,12 +71,13 @@ static void settle(struct driver *driver, size_t count)
     driver->queued -= driver->awaited.batch != batch;
 }
 
-static void add_bits_command(struct buf *outbox, const struct batch *batch, size_t first)
+static void add_bits_command(struct buf *outbox, const struct batch *batch, size_t first,
+                             size_t end)
 {
     const struct bits_shape *shape = batch->shape;
 
     buf_printf(outbox, "bits\t%" PRIu64 "\t%zu\t%zu\t%zu\t%zu\t%zu\t%zu",
-               batch->first_number + first, batch->slot, first, batch->count, shape->operand_count,
+               batch->first_number + first, batch->slot, first, end, shape->operand_count,
                shape->operand_words, shape->result_words);
     protocol_add_field(outbox, str_of(shape->operation));
     protocol_add_field(outbox, str_of(shape->context));
@@ -94,7 +95,7 @@ int driver_send(struct driver *driver, struct err *err)
 
         if (batch->shape) {
             memset(slot_of(driver, batch)->flags + first, CONFORM_BITS_UNANSWERED, count);
-            add_bits_command(&driver->link.outbox, batch, first);
+            add_bits_command(&driver->link.outbox, batch, first, first + count);
         } else {
             buf_add_str(&driver->link.outbox, batch_lines(batch, first, first + count));
         }
@@ -107,8 +108,17 @@ int driver_send(struct driver *driver, struct err *err)
 
 /* ---- Blame ---- */
 
+static void explain_replay(const struct batch *batch, struct ending ending, struct buf *out)
+{
+    buf_add_text(out, " with this case the first unanswered, but not when its cases were replayed "
+                      "one at a time");
+    if (ending.kind == ENDING_TIMED_OUT)
+        buf_printf(out, "; if it is only slow, it should %s",
+                   batch->shape ? "call conform_begin_case" : "flush each reply");
+}
+
 static void report_fault(struct driver *driver, struct cursor at, struct fault *fault,
-                         const char *circumstance)
+                         bool is_unexplained)
 {
     const struct pool_options *options = options_of(driver);
     struct buf message = {0};
@@ -122,8 +132,8 @@ static void report_fault(struct driver *driver, struct cursor at, struct fault *
     } else {
         ending_describe(fault->ending, &message);
     }
-    if (circumstance)
-        buf_add_text(&message, circumstance);
+    if (is_unexplained)
+        explain_replay(at.batch, fault->ending, &message);
     else
         link_explain_silence(&driver->link, &message);
     fault->message = buf_str(&message);
@@ -145,12 +155,7 @@ static void end_replay(struct driver *driver, bool blame_suspect)
     };
 
     if (blame_suspect)
-        report_fault(driver, driver->suspect, &fault,
-                     fault.ending.kind == ENDING_TIMED_OUT
-                         ? " with this case the first unanswered, but not when its cases were "
-                           "replayed one at a time; if it is only slow, it should flush each reply"
-                         : " with this case the first unanswered, but not when its cases were "
-                           "replayed one at a time");
+        report_fault(driver, driver->suspect, &fault, true);
     batch->settled = batch == driver->awaited.batch ? driver->awaited.index : batch->count;
     driver->suspect.batch = NULL;
     printed_release(&driver->suspect_printed);
@@ -158,26 +163,33 @@ static void end_replay(struct driver *driver, bool blame_suspect)
 
 static void begin_replay(struct driver *driver, const struct fault *fault)
 {
-    driver->suspect = driver->awaited;
+    struct cursor at = driver->awaited;
+
+    driver->suspect = at;
     driver->suspect_ending = fault->ending;
     driver->suspect_final_ending = fault->final_ending;
     driver->suspect_duration_us = fault->duration_us;
     driver->suspect_printed = driver->link.printed;
     driver->link.printed = (struct printed){0};
-    driver->singly = driver->in_flight;
+    driver->singly = at.batch->shape ? at.batch->count - at.index : driver->in_flight;
 }
 
-/* How many cases of the awaited `bits` command were answered before the one in hand. */
-static size_t bits_answered(const struct driver *driver)
+/* Passes the requests that were answered before a fault. Returns whether the one that is then
+ * awaited is sure to be the culprit. */
+static bool find_culprit(struct driver *driver)
 {
-    const uint8_t *flags = slot_of(driver, driver->awaited.batch)->flags + driver->awaited.index;
-    size_t last = driver->awaited.batch->count - driver->awaited.index - 1;
-    size_t in_hand = driver->link.in_hand;
+    struct cursor at = driver->awaited;
+    size_t left = at.batch->count - at.index, in_hand = driver->link.in_hand;
 
-    if (in_hand == 0 && last > 0 && flags[1] != CONFORM_BITS_UNANSWERED) /* It publishes nothing. */
-        while (in_hand < last && flags[in_hand] != CONFORM_BITS_UNANSWERED)
-            in_hand++;
-    return in_hand < last ? in_hand : last;
+    if (!at.batch->shape)
+        return options_of(driver)->subject->is_plugin;
+    if (in_hand >= left)
+        return left == 1;
+    const uint8_t *flags = slot_of(driver, at.batch)->flags + at.index;
+    const uint8_t *unanswered = memchr(flags, CONFORM_BITS_UNANSWERED, in_hand);
+
+    settle(driver, unanswered ? (size_t)(unanswered - flags) : in_hand);
+    return !unanswered;
 }
 
 static void blame_awaited(struct driver *driver, struct fault *fault)
@@ -192,10 +204,8 @@ static void blame_awaited(struct driver *driver, struct fault *fault)
         end_replay(driver, elsewhere && (driver->suspect_ending.kind != fault->ending.kind ||
                                          driver->suspect_ending.value != fault->ending.value));
     }
-    if (batch->shape)
-        settle(driver, bits_answered(driver));
     fault->attempt = ++driver->attempts;
-    report_fault(driver, driver->awaited, fault, NULL);
+    report_fault(driver, driver->awaited, fault, false);
     driver->singly = !fault->is_final && !options_of(driver)->subject->is_plugin;
     if (fault->is_final) {
         size_t end = driver->awaited.index + 1;
@@ -225,7 +235,7 @@ static int take_reply(struct driver *driver, struct err *err)
         options->on_reply(options->owner, at.batch, at.index, &reply, err) < 0)
         return -1;
 
-    size_t count = at.batch->shape ? at.batch->count - at.index : 1;
+    size_t count = at.batch->shape && !driver->singly ? at.batch->count - at.index : 1;
     driver->in_flight -= count;
     settle(driver, count);
     if (driver->singly && --driver->singly == 0 && driver->suspect.batch)
@@ -267,7 +277,7 @@ static int recover(struct driver *driver, bool timed_out, struct err *err)
 
     /* With nothing in flight, it died after a reply and before it could be sent the next request.
      * That one is then the first unanswered, as it would be a moment later. */
-    if (!driver->singly && driver->in_flight > 1 && !options_of(driver)->subject->is_plugin)
+    if (!driver->singly && driver->in_flight > 1 && !find_culprit(driver))
         begin_replay(driver, &fault);
     else if (driver->in_flight || !timed_out)
         blame_awaited(driver, &fault);

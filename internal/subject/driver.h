@@ -6,6 +6,8 @@
  *   - A plugin's worker publishes each answer as it is made, so the culprit is known.
  *   - A program may hold answers in a buffer, so its unanswered requests are replayed one at a
  *     time. If that shows nothing, the first of them takes the blame: the fault did happen.
+ *   - So is a batch of bits, if the plugin has not both named the case in hand and answered all
+ *     those before it.
  *
  * Only the pool uses this header. */
 #ifndef SUBJECT_DRIVER_H

@@ -34,8 +34,6 @@ static void reset(struct link *link)
     link->received = link->progress = 0;
     link->dropping = link->closed_replies = link->left_input_unread = false;
     link->silent_us = 0;
-    if (board_of(link))
-        memset(board_of(link), 0, offsetof(struct board, replies));
 }
 
 int link_start(struct link *link, const struct subject *subject, int slots_fd)
@@ -54,6 +52,10 @@ int link_start(struct link *link, const struct subject *subject, int slots_fd)
     reset(link);
     if (subject->is_plugin && !board_of(link))
         error = shared_init(&link->board, sizeof(struct board));
+    if (board_of(link)) {
+        memset(board_of(link), 0, offsetof(struct board, replies));
+        board_of(link)->in_hand = NONE_IN_HAND;
+    }
     for (int i = 0; i < PIPE_COUNT; i++) {
         int ends[2] = {-1, -1}, our_end = i == REQUESTS;
 
@@ -138,7 +140,8 @@ void link_pump(struct link *link, const struct pollfd *fds, struct printed *copy
     if (fds[3].revents)
         capture_read(&link->printed.err, copy ? &copy->err : NULL, &link->stderr_fd);
     if (board) {
-        uint64_t progress = (board->flushed + board->size) * BITS_CASES_MAX + board->in_hand;
+        uint32_t begun = board->in_hand + 1; /* NONE_IN_HAND wraps round to 0. */
+        uint64_t progress = (board->flushed + board->size) * BITS_CASES_MAX + begun;
 
         /* Only forwards, or a plugin that goes round in circles would never time out. */
         if (progress > link->progress) {
@@ -207,7 +210,7 @@ struct ending link_end(struct link *link, struct printed *copy)
     uint64_t published = board && running ? board->flushed + board->size : UINT64_MAX;
     int unread = 0;
 
-    link->in_hand = board ? board->in_hand : 0;
+    link->in_hand = board ? board->in_hand : NONE_IN_HAND;
     link->closed_replies = running && link->replies_fd < 0;
     if (running && link->requests_fd >= 0 && ioctl(link->requests_fd, FIONREAD, &unread) == 0)
         link->left_input_unread = unread > 0;

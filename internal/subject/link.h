@@ -35,7 +35,7 @@ struct link {
     bool line_overlong;     /* Only its start is there. */
     struct printed printed; /* Since the start. */
     int64_t silent_us;      /* The owner's stopwatch. A plugin's progress resets it. */
-    size_t in_hand;         /* After link_end: a plugin's case, within its `bits` command. */
+    size_t in_hand;         /* After link_end: board.in_hand as the worker left it. */
 
     /* Private. */
     int requests_fd, replies_fd, stdout_fd, stderr_fd;

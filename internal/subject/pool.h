@@ -33,7 +33,8 @@ struct pool_options {
     int64_t timeout_us, startup_timeout_us; /* 0 for none. */
     uint64_t retries;
 
-    /* One reply covers a batch of bits from `index` to its end. Returning -1 ends the run. */
+    /* A reply to a batch of bits covers many cases from `index`, and a refusal all the rest.
+     * Returning -1 ends the run. */
     int (*on_reply)(void *owner, struct batch *batch, size_t index, const struct reply *reply,
                     struct err *err);
 

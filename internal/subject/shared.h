@@ -23,6 +23,9 @@ enum {
     WORKER_FD_COUNT,
 };
 
+/* In board.in_hand, between commands and for a plugin that does not say where it is. */
+#define NONE_IN_HAND UINT32_MAX
+
 /* The worker's reply buffer lives here, so a crash loses no answer and hides no culprit. */
 struct board {
     volatile uint64_t flushed; /* How many bytes of replies came before `replies`. */

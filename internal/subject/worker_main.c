@@ -183,7 +183,7 @@ static void answer_bits(struct worker *worker)
     const char *reason = worker->plugin->answer_bits(&batch);
     if (reason)
         conform_unsupported(&worker->reply, reason);
-    worker->board->in_hand = 0;
+    worker->board->in_hand = NONE_IN_HAND;
     publish_reply(worker, field[1]);
     flush(worker);
 }

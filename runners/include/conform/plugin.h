@@ -127,8 +127,9 @@ struct conform_bits {
     volatile uint32_t *in_hand; /* See conform_begin_case. */
 };
 
-/* Call this before computing each case, and go in order. It is how a crash or a hang is put down
- * to the right case, and how the answers before it are kept. It costs one store. */
+/* Call this before computing each case, and go in order; it costs one store. It restarts the
+ * deadline, and after a crash or a hang it tells the culprit. Where it cannot, because it was not
+ * called or an earlier case has no flags yet, the cases in doubt are replayed one at a time. */
 static inline void conform_begin_case(const struct conform_bits *batch, size_t i)
 {
 #ifdef __GNUC__
