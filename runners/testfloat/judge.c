@@ -102,6 +102,8 @@ enum verdict tf_judge_vector(const struct vector *vector, const struct strictnes
 
     if (!kind && !differing && vector->flags <= TF_ALL_FLAGS)
         return VERDICT_PASS;
+    if (finding->is_unread)
+        return VERDICT_FAIL;
     fail(vector, kind ? kind : "flags", finding);
     add_answer(type, vector->result, vector->flags, &finding->actual);
     add_flag_difference("; missing", differing & vector->expected_flags, &finding->message);

@@ -1,75 +1,75 @@
 /* Reading and clearing the exception flags, once for every case.
  *
- *     struct flag_state state = flags_begin();
- *     for each case: compute, store the result, flags_take(state)
+ *     flag_log_init
+ *     for each block of up to FLAG_LOG_SIZE cases, and again until flag_log_read succeeds:
+ *         for each case: compute, store the result, flag_log_note
  *
- * Both are barriers to the compiler, which so cannot move a computation out from between its load
- * and its store. The rounding mode must stay as it is meanwhile. */
+ * flag_log_note is a barrier to the compiler, which so cannot move a computation out from between
+ * its load and its store. The rounding mode must stay as it is meanwhile. */
 #ifndef HOST_FLAGS_H
 #define HOST_FLAGS_H
 
 #include <fenv.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-static inline uint8_t flags_from_fenv(int raised)
-{
-    return (raised & FE_INEXACT ? 0x01 : 0) | (raised & FE_UNDERFLOW ? 0x02 : 0) |
-           (raised & FE_OVERFLOW ? 0x04 : 0) | (raised & FE_DIVBYZERO ? 0x08 : 0) |
-           (raised & FE_INVALID ? 0x10 : 0);
-}
-
-#if defined __x86_64__ && !defined HOST_USE_FENV
-
-/* feclearexcept stores and reloads the whole x87 environment, and takes several times as long as
- * all else that a case needs. The FE_ constants are the bits of both status registers. */
-
-struct flag_state {
-    uint32_t clear_mxcsr;
+enum {
+    FLAG_LOG_SIZE = 256
 };
 
-static inline struct flag_state flags_begin(void)
-{
-    struct flag_state state;
+struct flag_log {
+    uint32_t raised[FLAG_LOG_SIZE]; /* The FE_ constants, among other bits. */
 
-    feclearexcept(FE_ALL_EXCEPT);
-    __asm__ volatile("stmxcsr %0" : "=m"(state.clear_mxcsr) : : "memory");
-    return state;
+    /* On x86-64. */
+    uint32_t clear_mxcsr;
+    bool watches_x87;
+};
+
+void flag_log_init(struct flag_log *log);
+
+/* Gives the flags of the first `count` cases in TestFloat's encoding. Fails, once at most, if the
+ * block must be computed again. */
+bool flag_log_read(struct flag_log *log, size_t count, uint8_t *flags);
+
+#if defined __x86_64__ && !defined HOST_USE_FENV
+#define HOST_USE_MXCSR
+
+/* feclearexcept stores and reloads the whole x87 environment, and takes several times as long as
+ * all else that a case needs. So the two status registers are read directly; the FE_ constants are
+ * the bits of both. */
+
+static inline uint32_t take_x87_flags(void)
+{
+    uint16_t status;
+
+    __asm__ volatile("fnstsw %0" : "=a"(status) : : "memory");
+    if (status & FE_ALL_EXCEPT)
+        __asm__ volatile("fnclex" : : : "memory");
+    return status & FE_ALL_EXCEPT;
 }
 
-static inline uint8_t flags_take(const struct flag_state *state)
+/* Two things would each double the cost of this: to use what stmxcsr has only just stored, and to
+ * ask the x87, which most functions never touch. flag_log_read finds out whether one has. */
+static inline void flag_log_note(struct flag_log *log, size_t index)
 {
-    uint32_t sse;
-    uint16_t x87;
-
-    __asm__ volatile("stmxcsr %0; fnstsw %1; ldmxcsr %2"
-                     : "=m"(sse), "=&a"(x87)
-                     : "m"(state->clear_mxcsr)
+    __asm__ volatile("stmxcsr %0; ldmxcsr %1"
+                     : "=m"(log->raised[index])
+                     : "m"(log->clear_mxcsr)
                      : "memory");
-    if (x87 & FE_ALL_EXCEPT)
-        __asm__ volatile("fnclex" : : : "memory");
-    return flags_from_fenv((int)(sse | x87));
+    if (log->watches_x87)
+        log->raised[index] |= take_x87_flags();
 }
 
 #else
 
-struct flag_state {
-    char unused;
-};
-
-static inline struct flag_state flags_begin(void)
-{
-    feclearexcept(FE_ALL_EXCEPT);
-    return (struct flag_state){0};
-}
-
-static inline uint8_t flags_take(const struct flag_state *state)
+static inline void flag_log_note(struct flag_log *log, size_t index)
 {
     int raised = fetestexcept(FE_ALL_EXCEPT);
 
-    (void)state;
     if (raised)
         feclearexcept(raised);
-    return flags_from_fenv(raised);
+    log->raised[index] = (uint32_t)raised;
 }
 
 #endif

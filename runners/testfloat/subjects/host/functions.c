@@ -1,6 +1,5 @@
 #include "functions.h"
 
-#include "flags.h"
 #include "types.h"
 
 /* The lists below call X(function, result type, expression) for each function. An
@@ -67,18 +66,18 @@
 
 /* The batch is copied so that it can stay in registers across the barriers. */
 #define DEFINE(function, Z, expression)                                                            \
-    static void function(const struct conform_bits *lent, struct modes modes)                      \
+    static void function(const struct conform_bits *lent, size_t first, size_t count,              \
+                         struct modes modes, struct flag_log *log)                                 \
     {                                                                                              \
         const struct conform_bits batch = *lent;                                                   \
-        const struct flag_state state = flags_begin();                                             \
-        const uint64_t *operands = batch.operands;                                                 \
+        const size_t step = batch.operand_count * batch.operand_words;                             \
+        const uint64_t *operands = batch.operands + first * step;                                  \
                                                                                                    \
         (void)modes;                                                                               \
-        for (size_t i = 0; i < batch.count; i++) {                                                 \
-            conform_begin_case(&batch, i);                                                         \
-            store_##Z(batch.results + i * batch.result_words, expression);                         \
-            batch.flags[i] = flags_take(&state);                                                   \
-            operands += batch.operand_count * batch.operand_words;                                 \
+        for (size_t i = 0; i < count; i++, operands += step) {                                     \
+            conform_begin_case(&batch, first + i);                                                 \
+            store_##Z(batch.results + (first + i) * WORDS(Z), expression);                         \
+            flag_log_note(log, i);                                                                 \
         }                                                                                          \
     }
 

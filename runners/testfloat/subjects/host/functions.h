@@ -3,14 +3,17 @@
 #define HOST_FUNCTIONS_H
 
 #include <conform/plugin.h>
-#include <stdbool.h>
+
+#include "flags.h"
 
 struct modes {
     int direction; /* The current rounding mode, as fromfp takes it. */
     bool exact;
 };
 
-typedef void host_function(const struct conform_bits *batch, struct modes modes);
+/* Computes `count` cases from `first`, and leaves their flags in the log. */
+typedef void host_function(const struct conform_bits *batch, size_t first, size_t count,
+                           struct modes modes, struct flag_log *log);
 
 /* NULL where the compiler lacks the type, or the library the function. */
 host_function *host_find_function(const char *name);

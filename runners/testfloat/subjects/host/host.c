@@ -53,6 +53,20 @@ static const char *open_host(struct conform_hello *hello)
     return NULL;
 }
 
+static void compute(host_function *function, const struct conform_bits *batch, struct modes modes)
+{
+    struct flag_log log;
+
+    flag_log_init(&log);
+    for (size_t first = 0; first < batch->count; first += FLAG_LOG_SIZE) {
+        size_t count = batch->count - first < FLAG_LOG_SIZE ? batch->count - first : FLAG_LOG_SIZE;
+
+        do
+            function(batch, first, count, modes, &log);
+        while (!flag_log_read(&log, count, batch->flags + first));
+    }
+}
+
 static const char *answer_bits(const struct conform_bits *batch)
 {
     host_function *function = host_find_function(batch->operation);
@@ -67,8 +81,8 @@ static const char *answer_bits(const struct conform_bits *batch)
                                     : "this machine detects tininess after rounding";
     if (!rounding->name || fesetround(rounding->mode) != 0)
         return "fesetround has no such rounding mode";
-    function(batch,
-             (struct modes){rounding->direction, conform_context_is(batch->context, "exact", "1")});
+    compute(function, batch,
+            (struct modes){rounding->direction, conform_context_is(batch->context, "exact", "1")});
     fesetround(FE_TONEAREST);
     return NULL;
 }

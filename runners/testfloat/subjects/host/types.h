@@ -51,7 +51,9 @@ NARROW_TYPE(i64, int64_t, uint64_t)
 NARROW_TYPE(ui32, uint32_t, uint32_t)
 NARROW_TYPE(ui64, uint64_t, uint64_t)
 
-static inline void store_boolean(uint64_t *words, bool value)
+typedef bool boolean;
+
+static inline void store_boolean(uint64_t *words, boolean value)
 {
     words[0] = value;
 }
