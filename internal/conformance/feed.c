@@ -169,10 +169,17 @@ bool feed_takes_vectors(const struct feed *feed)
     return feed->pool && pool_greeting(feed->pool)->takes_bits;
 }
 
-bool feed_select_run(struct feed *feed, struct str operation, uint64_t count,
-                     struct stride *selected)
+uint64_t feed_select_run(struct feed *feed, struct str operation, uint64_t line, uint64_t count,
+                         struct stride *selected)
 {
-    return session_select_run(feed->session, feed->reading->file, operation, count, selected);
+    uint64_t unlisted = listed_lines_next(&feed->reading->listed, line) - line;
+    struct case_ref ref = {.operation = operation, .line = line};
+
+    count = unlisted < count ? unlisted : count;
+    if (count && session_select_run(feed->session, feed->reading->file, operation, count, selected))
+        return count;
+    *selected = (struct stride){.first = !feed_select(feed, &ref), .step = 1};
+    return 1;
 }
 
 struct vector_room feed_reserve_vectors(struct feed *feed, const struct vector_shape *shape)

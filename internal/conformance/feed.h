@@ -71,9 +71,10 @@ struct vector_room {
 /* If not, the subject is a program or there is none, and cases must go as text. */
 bool feed_takes_vectors(const struct feed *feed);
 
-/* As session_select_run. When it returns false, each case needs its own feed_select. */
-bool feed_select_run(struct feed *feed, struct str operation, uint64_t count,
-                     struct stride *selected);
+/* In place of feed_select, for `count` cases on the lines from `line` on. Selects among as many of
+ * them as it can at once, which is one at least, and returns how many that is. */
+uint64_t feed_select_run(struct feed *feed, struct str operation, uint64_t line, uint64_t count,
+                         struct stride *selected);
 
 /* Room for one case at least. A file has one shape. Commit the cases that were filled in before any
  * other call; they must have been selected. */

@@ -64,6 +64,8 @@ static void read_file(struct feed *feed, void *config, struct session_file *open
     struct err err;
 
     file->file = opened;
+    if (feed->format->judge_vector)
+        listed_lines_init(&file->listed, opened->baseline);
     feed->reading = file;
     digest_add_field(session_digest(feed->session), str_of(opened->base_name));
     int rc = open_input(feed, opened->path, &in, &err);

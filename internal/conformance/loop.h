@@ -9,10 +9,12 @@
 
 #include "conformance/attribution.h"
 #include "conformance/format.h"
+#include "conformance/listed_lines.h"
 #include "subject/pool.h"
 
 struct loop_file {
     struct session_file *file;
+    struct listed_lines listed; /* For a format with cases as bits. */
     struct printed printed;
     struct file_finished details;
     int64_t started_us; /* When its turn to be reported came; 0 before. */

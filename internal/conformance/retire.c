@@ -106,7 +106,7 @@ static void record(struct feed *feed, struct job *job, const struct case_ref *re
 static bool retire_text(struct feed *feed, struct job *job)
 {
     struct session_file *file = job->file->file;
-    bool counts_passes = session_counts_passes(feed->session, file);
+    bool counts_passes = !file->baseline.count && session_counts_passes(feed->session, file);
 
     for (; job->retired < job->case_count; job->retired++) {
         const struct text_case *next = &job->cases[job->retired];
@@ -155,6 +155,19 @@ static size_t skip_exact(const struct job *job, const struct bits_slot *slot, si
     return end;
 }
 
+/* The first case from `at` that the baseline may list, or `end`. */
+static size_t skip_unlisted(const struct job *job, size_t at, size_t end)
+{
+    const uint64_t *lines = job->store->lines;
+    uint64_t listed = at < end ? listed_lines_next(&job->file->listed, lines[at]) : 0;
+
+    if (at == end || lines[end - 1] < listed)
+        return end;
+    while (lines[at] < listed)
+        at++;
+    return at;
+}
+
 static void retire_vector(struct feed *feed, struct job *job, const struct bits_slot *slot,
                           size_t at, bool counts_passes)
 {
@@ -173,7 +186,7 @@ static void retire_vector(struct feed *feed, struct job *job, const struct bits_
                                    : at >= job->declined_from
                                        ? CASE_UNSUPPORTED
                                        : judging_vector(feed, &vector, &failure);
-    bool plain_pass = disposition == CASE_PASSED &&
+    bool plain_pass = disposition == CASE_PASSED && skip_unlisted(job, at, at + 1) > at &&
                       !(job->incidents && job->incidents->index == at) &&
                       !session_at_failure_limit(feed->session);
 
@@ -182,7 +195,7 @@ static void retire_vector(struct feed *feed, struct job *job, const struct bits_
         return;
     }
     buf_clear(&feed->source);
-    if (!plain_pass || job->file->file->baseline.count)
+    if (!plain_pass)
         feed->format->write_vector(&vector, &feed->source);
     record(feed, job, &ref, at, at + 1,
            (struct test_reported){.source = buf_str(&feed->source),
@@ -205,7 +218,8 @@ static bool retire_vectors(struct feed *feed, struct job *job)
         if (job->incidents && job->incidents->index < answered)
             answered = job->incidents->index;
         if (counts_passes && job->retired < answered && !session_at_failure_limit(feed->session)) {
-            size_t odd = skip_exact(job, slot, job->retired, answered);
+            size_t odd =
+                skip_unlisted(job, job->retired, skip_exact(job, slot, job->retired, answered));
 
             session_record_passes(feed->session, file, operation, odd - job->retired);
             job->retired = odd;
@@ -244,6 +258,7 @@ static void finish_file(struct feed *feed, struct loop_file *file)
     details->out = view_output(feed, file, &file->printed.out, "stdout");
     details->err = view_output(feed, file, &file->printed.err, "stderr");
     session_file_finish(feed->session, file->file, details);
+    listed_lines_release(&file->listed);
     printed_release(&file->printed);
     free(file->fault);
     free(file);

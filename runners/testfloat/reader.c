@@ -14,23 +14,24 @@ struct reader {
     const struct vector_shape *shape;
     const struct tf_function *function;
     struct str operation;
-    bool as_bits;
+    bool as_bits, only_lists;
 
     const struct tf_kernels *kernels;
     struct tf_layout lf, crlf;
     struct buf hex;
 };
 
-/* Regular lines that follow the input's current one. */
+/* Regular lines, one after another. */
 struct run {
     const struct tf_layout *layout;
     const char *text;
+    uint64_t line; /* The number of the first. */
     size_t count;
 };
 
 /* ---- One line at a time ---- */
 
-static void submit_bits(struct reader *reader, const struct tf_case *parsed)
+static void submit_bits(struct reader *reader, const struct tf_case *parsed, uint64_t line)
 {
     const struct bits_shape *bits = &reader->shape->bits;
     struct vector_room room = feed_reserve_vectors(reader->feed, reader->shape);
@@ -39,7 +40,7 @@ static void submit_bits(struct reader *reader, const struct tf_case *parsed)
            bits->operand_count * bits->operand_words * sizeof(uint64_t));
     memcpy(room.expected, parsed->expected, bits->result_words * sizeof(uint64_t));
     room.expected_flags[0] = parsed->expected_flags;
-    room.lines[0] = reader->in->line;
+    room.lines[0] = line;
     feed_commit_vectors(reader->feed, 1);
 }
 
@@ -62,14 +63,10 @@ static void submit_text(struct reader *reader, const struct tf_case *parsed)
     *expectation = (struct tf_expectation){reader->shape, *parsed};
 }
 
-static int read_line(struct reader *reader, struct err *err)
+/* For a case that has been selected. */
+static void submit_line(struct reader *reader, struct str line, uint64_t number)
 {
-    struct str line;
-    int rc = input_line(reader->in, &line, err);
-    struct case_ref ref = {.operation = reader->operation, .line = reader->in->line};
-
-    if (rc <= 0 || !tf_line_is_case(line) || !feed_select(reader->feed, &ref))
-        return rc;
+    struct case_ref ref = {.operation = reader->operation, .line = number};
     struct tf_case parsed = {0};
     uint64_t column;
     struct err fault;
@@ -79,47 +76,73 @@ static int read_line(struct reader *reader, struct err *err)
         feed_malformed(reader->feed, column, "%s%s", fault.text,
                        reader->in->unterminated ? "; was the input cut off here?" : "");
     } else if (reader->as_bits) {
-        submit_bits(reader, &parsed);
+        submit_bits(reader, &parsed, number);
     } else {
         feed_open_case(reader->feed, &ref, line);
         submit_text(reader, &parsed);
     }
-    return 1;
+}
+
+static int read_line(struct reader *reader, struct err *err)
+{
+    struct str line;
+    int rc = input_line(reader->in, &line, err);
+    struct case_ref ref = {.operation = reader->operation, .line = reader->in->line};
+
+    if (rc > 0 && tf_line_is_case(line) && feed_select(reader->feed, &ref))
+        submit_line(reader, line, ref.line);
+    return rc;
 }
 
 /* ---- Many lines at a time ---- */
 
-static void submit_stride(struct reader *reader, struct run run, struct stride selected)
+static struct run run_after(struct run run, size_t count)
+{
+    return (struct run){run.layout, run.text + count * run.layout->line_size, run.line + count,
+                        run.count - count};
+}
+
+static void submit_stride_as_bits(struct reader *reader, struct run run, struct stride selected)
 {
     for (uint64_t next = selected.first; next < run.count;) {
         struct vector_room room = feed_reserve_vectors(reader->feed, reader->shape);
-        uint64_t left = (run.count - next - 1) / selected.step + 1;
-        uint64_t line = reader->in->line + 1 + next;
+        struct run rest = run_after(run, (size_t)next);
+        uint64_t left = (rest.count - 1) / selected.step + 1;
         size_t count = left < room.count ? (size_t)left : room.count;
 
         room.count = count;
-        tf_bulk_decode(reader->kernels, run.layout, run.text + next * run.layout->line_size,
-                       (size_t)selected.step, &room);
+        tf_bulk_decode(reader->kernels, run.layout, rest.text, (size_t)selected.step, &room);
         for (size_t i = 0; i < count; i++)
-            room.lines[i] = line + i * selected.step;
+            room.lines[i] = rest.line + i * selected.step;
         feed_commit_vectors(reader->feed, count);
         next += count * selected.step;
     }
 }
 
+static void submit_stride_as_text(struct reader *reader, struct run run, struct stride selected)
+{
+    size_t size = run.layout->flags_offset + tf_flags_field.digits;
+
+    for (uint64_t next = selected.first; next < run.count; next += selected.step) {
+        struct run rest = run_after(run, (size_t)next);
+
+        submit_line(reader, (struct str){rest.text, size}, rest.line);
+    }
+}
+
 static void submit_run(struct reader *reader, struct run run)
 {
-    struct stride selected;
+    while (run.count) {
+        struct run part = run;
+        struct stride selected;
 
-    if (feed_select_run(reader->feed, reader->operation, run.count, &selected)) {
-        submit_stride(reader, run, selected);
-        return;
-    }
-    for (size_t i = 0; i < run.count; i++) {
-        struct case_ref ref = {.operation = reader->operation, .line = reader->in->line + 1 + i};
-
-        if (feed_select(reader->feed, &ref))
-            submit_stride(reader, (struct run){run.layout, run.text, i + 1}, (struct stride){i, 1});
+        part.count = (size_t)feed_select_run(reader->feed, reader->operation, run.line, run.count,
+                                             &selected);
+        if (reader->as_bits)
+            submit_stride_as_bits(reader, part, selected);
+        else if (!reader->only_lists)
+            submit_stride_as_text(reader, part, selected);
+        run = run_after(run, part.count);
     }
 }
 
@@ -132,7 +155,7 @@ static int read_run(struct reader *reader, struct err *err)
     if (rc <= 0)
         return rc;
     bool crlf = str_starts_with(str_after(block, reader->lf.line_size - 1), "\r");
-    struct run run = {.layout = crlf ? &reader->crlf : &reader->lf, .text = block.data};
+    struct run run = {crlf ? &reader->crlf : &reader->lf, block.data, reader->in->line + 1};
 
     run.count = tf_bulk_scan(reader->kernels, run.layout, str_head(block, RUN_SIZE));
     if (!run.count)
@@ -168,6 +191,7 @@ int tf_read(const struct tf_context *context, struct arena *lasting, struct feed
         .function = &context->function,
         .operation = str_of(context->function.name),
         .as_bits = feed_takes_vectors(feed),
+        .only_lists = session_settings(feed_session(feed))->list,
         .kernels = tf_avx2_kernels() ? tf_avx2_kernels() : &tf_portable_kernels,
     };
     int rc;
@@ -175,7 +199,7 @@ int tf_read(const struct tf_context *context, struct arena *lasting, struct feed
     tf_layout_init(&reader.lf, reader.function, false);
     tf_layout_init(&reader.crlf, reader.function, true);
     do
-        rc = reader.as_bits ? read_run(&reader, err) : read_line(&reader, err);
+        rc = read_run(&reader, err);
     while (rc > 0);
     buf_release(&reader.hex);
     return rc;
