@@ -1,5 +1,6 @@
 """Runs for `diff` and `report` to read."""
 
+import json
 import os
 import subprocess
 import sys
@@ -36,3 +37,22 @@ def record(folder, cases, *args, subject=PLUGIN):
     stream = folder / f"{folder.name}.ndjson"
     conform("gda", *subject, "--events", stream, *args, corpus.name, cwd=folder)
     return stream
+
+
+def run_suites(folder, suites, *args):
+    """The results of `run` on a suite file, in `folder`, that has these suites."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "conform.yaml").write_text(json.dumps({"suites": suites}))
+    conform_suite("run", "--config", "conform.yaml", "--out", "out", *args, cwd=folder)
+    return folder / "out"
+
+
+def record_suites(folder, cases_by_suite, *args, **keys):
+    """Each suite is a t.decTest of its own, and has `keys` too."""
+    suites = {
+        name: {"backend": "gda", "subject": PLUGIN[1], "paths": name, **keys}
+        for name in cases_by_suite
+    }
+    for name, cases in cases_by_suite.items():
+        write_corpus(folder / name, cases)
+    return run_suites(folder, suites, *args)

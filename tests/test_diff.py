@@ -5,7 +5,17 @@ import json
 import pytest
 
 from conform_suite.diff import CHANGES
-from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record, write_corpus
+from recorded import (
+    CRASH,
+    FAIL,
+    PASS,
+    UNSUPPORTED,
+    conform_suite,
+    record,
+    record_suites,
+    run_suites,
+    write_corpus,
+)
 from support import SMOKE, conform
 from unruly import scripted
 
@@ -117,6 +127,50 @@ def test_a_subjects_name_stays_text(tmp_path):
     assert (text.count("\n"), text.count("::error::")) == (2, 2)
     assert not any(active in text + data for active in ("\x1b", "##["))
     assert json.loads(data)["suites"][0]["new"]["subject"].endswith("##[x]")
+
+
+# ---- The folders of `run` ----
+
+
+def test_suites_are_paired_by_name_however_they_were_sharded(tmp_path):
+    same = {f"c{i}": FAIL if i % 3 else PASS for i in range(10)}
+    old = record_suites(tmp_path / "old", {"x": same, "y": {"a": PASS}}, "--shards", 3)
+    new = record_suites(tmp_path / "new", {"y": {"a": FAIL}, "x": same}, "--shards", 2)
+    assert diff(old, new / "summary.json") == (1, {"a": "newly_failing"})
+    assert diff(old, new, "--suite", "x") == (0, {})
+    assert_no_verdict(conform_suite("diff", old, new, "--suite", "z"), "has a suite called 'z'")
+
+    stream = record(tmp_path / "stream", {"a": FAIL})
+    assert diff(stream, old, "--suite", "y") == (0, {"a": "fixed"})
+    assert_no_verdict(conform_suite("diff", stream, old), "name one of the other run with --suite")
+
+
+def test_a_lost_suite_or_part_is_a_regression(tmp_path):
+    suites = {"x": {"a": PASS, "b": PASS}, "y": {"c": PASS}}
+    whole = record_suites(tmp_path / "whole", suites)
+    fewer = record_suites(tmp_path / "fewer", suites, "--suite", "x")
+    part = record_suites(tmp_path / "part", suites, "--shard", "1/2")
+    assert diff(whole, fewer) == (1, {"c": "no_longer_run"})
+    assert diff(fewer, whole) == (0, {"c": "newly_passing"})
+    assert diff(whole, part) == (1, {"b": "no_longer_run"})
+
+
+def test_a_shard_whose_events_are_lost_gives_no_verdict(tmp_path):
+    out = record_suites(tmp_path, {"x": {"a": PASS, "b": FAIL}}, "--shards", 2)
+    (out / "shards" / "x" / "all.2-of-2.ndjson").unlink()
+    assert_no_verdict(conform_suite("diff", out, out), "all.2-of-2.ndjson")
+
+
+def test_a_generators_runs_are_compared_without_rows_for_their_passes(tmp_path):
+    def adding(name, answer):
+        _, command = scripted(tmp_path / "log", f"{{n}}\tok\t00\t{answer}")
+        vectors = "echo 3F800000 3F800000 40000000 00; echo 40000000 40000000 40800000 00"
+        generator = {"command": f"sh -c '{vectors}'", "functions": ["f32_add"]}
+        suite = {"backend": "testfloat", "subject_cmd": command, "generator": generator}
+        return run_suites(tmp_path / name, {"add": suite})
+
+    exit_code, changes = diff(adding("old", "40000000"), adding("new", "40800000"))
+    assert (exit_code, [*changes.values()]) == (1, ["newly_failing", "fixed"])
 
 
 # ---- Never a false green ----

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from conform_suite.page import percent, shell_word
-from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record
+from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record, record_suites
 from support import SMOKE, conform
 from unruly import scripted
 
@@ -99,8 +99,8 @@ def test_subjects_stand_side_by_side(show, runs):
     ]
     assert page.shown("tbody tr") == [
         "add 1 / 3 no cases",
-        "abort 0 / 1 no cases",
         "echo 3 / 4 1 / 2",
+        "abort 0 / 1 no cases",
     ]
     left, right = page.each(".card", "node.getBoundingClientRect()")
     assert left["top"] == right["top"] and left["right"] < right["left"]
@@ -113,6 +113,18 @@ def test_each_backend_has_its_section(show, runs, tmp_path):
     page = show(runs[0], tmp_path / "yaml.ndjson", runs[1])
     assert page.shown("h2") == ["gda", "yaml"]
     assert page.each("section", "node.querySelectorAll('.card').length") == [2, 1]
+
+
+def test_shards_add_up_to_the_page_of_the_whole_run(show, runs, tmp_path):
+    parts = ".share, .counters, tbody tr, summary"
+    whole = show(runs[0]).shown(parts)
+    page = show(record_suites(tmp_path, {"first": FIRST}, "--shards", 3))
+    assert (page.shown(parts), page.shown(".caveat")) == (whole, [])
+
+
+def test_two_runs_of_one_suite_are_told_apart(show, tmp_path):
+    old, new = (record_suites(tmp_path / name, {"x": SECOND}) for name in ("old", "new"))
+    assert show(old, new).shown("thead small") == [f"x in {old}", f"x in {new}"]
 
 
 def test_a_group_opens_to_its_cases_and_a_command_that_reruns_one(show, runs):
@@ -262,6 +274,21 @@ def test_a_card_says_what_its_figures_leave_out(show, tmp_path, cases, args, ver
     page = show(record(tmp_path / "run", cases, *args))
     assert page.shown(".verdict") == [verdict] * 2
     assert caveat in " ".join(page.shown(".caveat"))
+
+
+@pytest.mark.parametrize(
+    ("args", "verdict", "caveat"),
+    [
+        ([], "No verdict", "expected 3 cases, but there are 2"),
+        (["--shard", "1/2"], "OK", "Only part 1/2 of a run."),
+        (["--", "--subject", "./none.so"], "No verdict", "none.so"),
+    ],
+    ids=["guard", "part", "no-subject"],
+)
+def test_a_suites_card_gives_each_of_its_problems_once(show, tmp_path, args, verdict, caveat):
+    page = show(record_suites(tmp_path, {"x": {"a": PASS, "b": PASS}}, *args, expect={"cases": 3}))
+    assert page.shown(".verdict") == [verdict] * 2
+    assert sum(caveat in shown for shown in page.shown(".caveat")) == 1
 
 
 # ---- The file ----
