@@ -106,7 +106,7 @@ static void record(struct feed *feed, struct job *job, const struct case_ref *re
 static bool retire_text(struct feed *feed, struct job *job)
 {
     struct session_file *file = job->file->file;
-    bool counts_passes = !file->baseline.count && session_counts_passes(feed->session, file);
+    bool counts_passes = !file->baseline.count && session_counts_passes(feed->session);
 
     for (; job->retired < job->case_count; job->retired++) {
         const struct text_case *next = &job->cases[job->retired];
@@ -208,7 +208,7 @@ static bool retire_vectors(struct feed *feed, struct job *job)
     const struct bits_slot *slot = pool_bits_slot(feed->pool, job->batch.slot);
     struct session_file *file = job->file->file;
     struct str operation = str_of(job->shape.bits.operation);
-    bool counts_passes = session_counts_passes(feed->session, file);
+    bool counts_passes = session_counts_passes(feed->session);
     size_t end = feed->abandoned ? job->batch.count : job->batch.settled;
 
     while (job->retired < end) {

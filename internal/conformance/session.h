@@ -31,11 +31,11 @@ struct session_file {
     const char *path;      /* As it can be opened; "-" is standard input. */
     const char *base_name; /* As in ids. */
     char *shown_path;      /* As in events. */
+    struct baseline_part baseline;
     struct tally tally;
 
     /* Private. */
     char *id_prefix;
-    struct baseline_part baseline;
     struct name_census names;
     uint64_t deselected, in_other_shards;
     bool was_read;
@@ -109,7 +109,7 @@ struct stride {
 };
 
 /* Selects among `count` cases of one operation at once, each alone on its line and named by it.
- * Does nothing and returns false if selection needs their ids. */
+ * The baseline must list none of them. Does nothing and returns false if selection needs ids. */
 bool session_select_run(struct session *session, struct session_file *file, struct str operation,
                         uint64_t count, struct stride *selected);
 
@@ -127,8 +127,8 @@ bool session_would_skip(struct session *session, const struct session_file *file
                         const struct case_ref *ref);
 bool session_would_stop(const struct session *session, const struct tally *held);
 
-/* Whether passes of this file can go to session_record_passes, with no row each. */
-bool session_counts_passes(const struct session *session, const struct session_file *file);
+/* Whether passes that the baseline does not list can go to session_record_passes, with no rows. */
+bool session_counts_passes(const struct session *session);
 void session_record_passes(struct session *session, struct session_file *file, struct str operation,
                            uint64_t count);
 

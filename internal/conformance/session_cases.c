@@ -24,10 +24,9 @@ static bool shards_cases(const struct settings *s)
     return s->shard.count > 1 && !s->backend->shards_by_file;
 }
 
-static bool selection_needs_ids(const struct settings *s, const struct session_file *file)
+static bool selection_needs_ids(const struct settings *s)
 {
-    return s->filter.needs_ids || s->list || file->baseline.count ||
-           (s->shard_by_hash && shards_cases(s));
+    return s->filter.needs_ids || s->list || (s->shard_by_hash && shards_cases(s));
 }
 
 static void deselect(struct session *session, struct session_file *file, uint64_t count)
@@ -42,7 +41,8 @@ static enum selection select_case(struct session *session, struct session_file *
     struct settings *s = &session->settings;
 
     name_census_add(&file->names, ref);
-    struct str id = selection_needs_ids(s, file) ? session_case_id(session, file, ref) : STR("");
+    bool needs_id = file->baseline.count || selection_needs_ids(s);
+    struct str id = needs_id ? session_case_id(session, file, ref) : STR("");
     struct baseline_entry *entry = baseline_find(file->baseline, id);
 
     if (entry)
@@ -88,7 +88,7 @@ bool session_select_run(struct session *session, struct session_file *file, stru
     struct settings *s = &session->settings;
     uint64_t step = shards_cases(s) ? s->shard.count : 1;
 
-    if (selection_needs_ids(s, file))
+    if (selection_needs_ids(s))
         return false;
     if (!filter_takes(&s->filter, "", STR(""), operation)) {
         deselect(session, file, count);
@@ -211,9 +211,9 @@ enum disposition session_record(struct session *session, struct session_file *fi
     return shown.disposition;
 }
 
-bool session_counts_passes(const struct session *session, const struct session_file *file)
+bool session_counts_passes(const struct session *session)
 {
-    return !file->baseline.count && !reports_want_passes(&session->reports);
+    return !reports_want_passes(&session->reports);
 }
 
 void session_record_passes(struct session *session, struct session_file *file, struct str operation,
