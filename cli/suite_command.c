@@ -10,7 +10,9 @@
 /* Appends `prefix` and then `path`, which is relative to `folder` unless it is absolute. */
 static void push_path(struct strvec *words, struct str prefix, const char *folder, const char *path)
 {
-    if (*folder && str_starts_with(str_of(path), "./"))
+    if (*folder && strcmp(path, ".") == 0)
+        path = "";
+    else if (*folder && str_starts_with(str_of(path), "./"))
         path += 1 + strspn(path + 1, "/");
     else if (path[0] == '/')
         folder = "";

@@ -30,8 +30,16 @@ suites:
     corpus: mpfr
     paths: [., luna-flow]
     subject: mpfr
-    args: [--exclude=luna-flow, --exclude=LICENSE]
+    baseline: baselines/mpfr-mpfr.txt
+    args: [--exclude=luna-flow, --exclude=COPYING*, --exclude=LICENSE]
     expect: {cases: 36334, min_passed: 36323}
+
+  itl:
+    backend: itl
+    corpus: itl
+    subject: mpfi
+    baseline: baselines/itl-mpfi.txt
+    expect: {cases: 6632, min_passed: 1009}
 
   yaml:
     backend: yaml

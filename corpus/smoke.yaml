@@ -14,6 +14,18 @@ suites:
     subject: host
     expect: {cases: 57} # How many of them are supported depends on the processor.
 
+  mpfr:
+    backend: mpfr
+    paths: smoke/mpfr
+    subject: mpfr
+    expect: {cases: 81, min_passed: 81}
+
+  itl:
+    backend: itl
+    paths: smoke/itl
+    subject: mpfi
+    expect: {cases: 78, min_passed: 62}
+
   yaml:
     backend: yaml
     paths: smoke/yaml

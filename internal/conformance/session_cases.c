@@ -9,6 +9,9 @@ enum {
     TIMEOUTS_MAX = 10
 };
 
+/* Under --fold-unsupported. A subject may decline every one of a generator's millions of cases. */
+#define UNSUPPORTED_ROWS_MAX 100
+
 struct str session_case_id(struct session *session, const struct session_file *file,
                            const struct case_ref *ref)
 {
@@ -200,6 +203,9 @@ enum disposition session_record(struct session *session, struct session_file *fi
         ledger_note_failed_id(&session->ledger, shown.id.data);
         session->at_failure_limit = session_would_stop(session, &(struct tally){0});
     }
+    if (shown.disposition == CASE_UNSUPPORTED && session->settings.fold_unsupported &&
+        file->tally.of[CASE_UNSUPPORTED] > UNSUPPORTED_ROWS_MAX)
+        return shown.disposition;
     /* Only the event stream shows how to rerun a case that was set aside. */
     if (shown.failure && !shown.repro_argv &&
         (session->settings.events_path ||

@@ -139,6 +139,8 @@ static const struct option_spec report_options[] = {
      option_set_text, AT(events_path), 0},
     {"omit-passes", NULL, "only count passing cases, in that stream and in JUnit XML",
      option_set_bool, AT(omit_passes), 0},
+    {"fold-unsupported", NULL, "likewise past a file's 100th unsupported case; needs --json",
+     option_set_bool, AT(fold_unsupported), 0},
     {"junit", "PATH", "write JUnit XML",
      option_set_text, AT(junit_path), 0},
     {"annotations", NULL, "print GitHub Actions annotations",
@@ -193,6 +195,8 @@ static int check(const struct settings *s, struct err *err)
     if (s->list &&
         (s->json || s->events_path || s->junit_path || s->annotations || s->update_baseline))
         return err_set(err, "--list runs nothing, so it writes no report and no baseline");
+    if (s->fold_unsupported && !s->json)
+        return err_set(err, "--fold-unsupported needs --json: the text report counts every reason");
     if (s->subject && s->subject_command)
         return err_set(err, "--subject and --subject-cmd name two subjects; choose one");
     if (s->quiet && s->verbose)

@@ -22,7 +22,7 @@ struct settings {
     bool list, list_files; /* The second implies the first. */
 
     /* Reports. */
-    bool json, omit_passes, annotations, quiet, verbose;
+    bool json, omit_passes, fold_unsupported, annotations, quiet, verbose;
     const char *events_path, *junit_path, *config_file;
     enum color_choice color;
 

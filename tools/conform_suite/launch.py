@@ -132,7 +132,7 @@ def _summary(job: Job, stem: str, log: IO[bytes], children: Children) -> bytes:
     argv = [binary, backend, "--json", f"--events={stem}.ndjson", f"--junit={stem}.xml", *rest]
     try:
         if job.generator:
-            return _pipe(job, argv, log, children)
+            return _pipe(job, [*argv[:2], "--fold-unsupported", *argv[2:]], log, children)
         status, output = children.run(argv, cwd=job.folder, stdin=subprocess.DEVNULL, stderr=log)
     except OSError as error:
         raise NoSummaryError(f"cannot start {error.filename}: {error.strerror}") from None
