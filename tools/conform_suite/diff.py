@@ -48,14 +48,15 @@ class Side:
     def __init__(self, recording: Recording | None) -> None:
         self.cases: dict[str, Case] = {}
         self.doubts: list[str] = []
-        self.omits_passes = False
+        self.omits_passes = self.folds_unsupported = False
         if recording:
             self._read(recording)
 
     def _read(self, recording: Recording) -> None:
-        passes, repeated = 0, None
+        passes, unsupported, repeated = 0, 0, None
         for case in recording.read():
             passes += case.disposition == "passed" and not case.is_file
+            unsupported += case.disposition == "unsupported"
             if case.id in self.cases and not case.is_file:
                 repeated = case.id
             # Each shard reports on a file, and any fault speaks for all.
@@ -63,6 +64,7 @@ class Side:
                 self.cases[case.id] = replace(case, record=None) if case.record else case
         summary, run = recording.summary, f"the run in {recording.origin}"
         self.omits_passes = passes < summary["passed"]
+        self.folds_unsupported = unsupported < summary["unsupported"]
         if not summary["complete"] or summary["exit_code"] in (NO_VERDICT, INTERNAL):
             self.doubts.append(f"{run} is incomplete, or has no verdict")
         if repeated:
@@ -120,6 +122,11 @@ def compare(name: str, old: Recording | None, new: Recording | None) -> Comparis
     omits_passes = before.omits_passes or after.omits_passes
     if omits_passes and old and new and not have_same_cases(old, new):
         result.doubts.append(OMITTED_PASSES)
+    folds = before.folds_unsupported or after.folds_unsupported
+    if folds and old and new and old.summary["unsupported"] != new.summary["unsupported"]:
+        result.doubts.append(
+            "the number of unsupported cases changed, and not all are in the events"
+        )
     for _, case in sorted((before.cases | after.cases).items()):
         pair = before.find(case), after.find(case)
         if kind := classify(*pair):
