@@ -75,7 +75,7 @@ $(BUILD)/include/%: runners/include/%
 
 # $(call subject,BACKEND,NAME,CFLAGS,LIBS)
 define subject
-SUBJECTS += $(if $(wildcard runners/$(1)/subjects/$(2)*),$(LIBDIR)/$(1)/$(2).so)
+SUBJECTS += $(LIBDIR)/$(1)/$(2).so
 SUBJECT_SOURCES += $(wildcard runners/$(1)/subjects/$(2).c runners/$(1)/subjects/$(2)/*.c)
 SUBJECT_CPPFLAGS += $(filter-out -f% -m%,$(3))
 $(LIBDIR)/$(1)/$(2).so: $(wildcard runners/$(1)/subjects/$(2).c runners/$(1)/subjects/$(2)/*.[ch] \
@@ -178,7 +178,10 @@ format:
 # ---- Demonstration and installation ----
 
 demo: all
-	$(BUILD)/conform gda corpus/smoke/gda
+	$(PYTHON) tools/conformance.py run --binary $(BUILD)/conform --config corpus/smoke.yaml \
+		--out $(BUILD)/demo
+	$(PYTHON) tools/conformance.py report $(BUILD)/demo --html $(BUILD)/demo.html
+	@echo "The report is in $(BUILD)/demo.html"
 
 VERSION := $(shell sed -n 's/.*define CONFORM_VERSION "\(.*\)"/\1/p' internal/report/event.h)
 DEST = $(DESTDIR)$(PREFIX)
