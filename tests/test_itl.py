@@ -333,7 +333,7 @@ def test_a_malformed_statement_is_named_and_the_rest_run(file, statement, messag
     [
         (f"\n {GOOD}", '2:2: expected "testcase NAME {"'),
         ("testcase a. {}", '1:13: expected "testcase NAME {"'),
-        ("testcase a {}\n}", '2:1: expected "testcase NAME {"'),
+        ("testcase a {}\n}", '2:1: expected "testcase NAME {" at "}"'),
         ("\ntestcase a {\n", '2:1: this block has no "}"'),
         (f"testcase a {{\ntestcase b {{ {GOOD} }}", '2:1: the block before this one has no "}"'),
         ("testcase a {}\n  /* a\n\n", "2:3: this comment is never closed"),

@@ -315,6 +315,13 @@ def test_a_subject_with_a_format_gets_the_rows_that_fit_it_exactly(file, row, is
     assert (len(requests(file)), done.summary["unsupported"]) == (is_sent, not is_sent)
 
 
+def test_a_subject_with_a_format_owes_no_side(file):
+    replies = ["inexact\t1", "inexact\t0x1.000002p0"] * 2 + ["inexact\t1"]
+    row = "24 24 Z 0x1.000002p0 1"
+    assert answered(file, row, *replies, features="binary32").counts == {"passed": 1}
+    assert answered(file, row, *replies).counts == {"failed": 1}
+
+
 def test_operands_are_sent_exactly(file):
     rows = [
         "3 9 n 0.7 1",  # Only this layout rounds them.

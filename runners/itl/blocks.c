@@ -135,9 +135,11 @@ static int open_block(struct itl_blocks *blocks, struct err *err)
     do
         is_header = is_header && itl_take_name(&cursor).size;
     while (is_header && itl_take_mark(&cursor, "."));
-    if (!is_header || !itl_take_mark(&cursor, "{"))
-        return fault(blocks, itl_blocks_place(blocks, cursor.at), "expected \"testcase NAME {\"",
-                     err);
+    if (!is_header || !itl_take_mark(&cursor, "{")) {
+        itl_missing(&cursor, "\"testcase NAME {\"", err);
+        blocks->start = itl_blocks_place(blocks, cursor.at);
+        return -1;
+    }
     blocks->block_start = blocks->start;
     return 0;
 }
