@@ -1,0 +1,284 @@
+"""conform --config: reading a suite file, running one of its suites, and planning them."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from support import ROOT, TEST_SUBJECTS, check_stream, check_summary, conform, saved_variants
+from unruly import write_cases, write_dectest
+
+GDA = "suites:\n  a:\n    backend: gda\n    paths: cases\n"
+UNRULY = f"{GDA}    subject: ./unruly.so\n"
+GENERATOR = "suites:\n  a:\n    backend: testfloat\n    generator:\n      command: gen -level 1\n"
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Five cases in two files, of which one fails. Tests run from the folder above."""
+    folder = tmp_path / "my $project"
+    (folder / "cases").mkdir(parents=True)
+    write_cases(folder / "cases" / "one.decTest", 3, {1: "echo 1 -> 2"})
+    write_cases(folder / "cases" / "two.decTest", 2)
+    (folder / "known.txt").write_text("fail one.decTest::c0001\n")
+    shutil.copy(TEST_SUBJECTS / "plugin_unruly.so", folder / "unruly.so")
+    shutil.copy(TEST_SUBJECTS / "program_unruly", folder / "unruly")
+    return folder
+
+
+def configured(project, text, *args, **options):
+    (project / "conform.yaml").write_bytes(text.encode() if isinstance(text, str) else text)
+    return conform("--config", f"{project.name}/conform.yaml", *args, cwd=project.parent, **options)
+
+
+def summary_of(project, text, *args):
+    return check_summary(configured(project, text, "--suite", "a", "--json", *args).stdout)
+
+
+def plan_of(project, text, *args):
+    done = configured(project, text, "--plan", *args)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["suites"]
+
+
+def files_by_phase(suite):
+    return {
+        task["phase"]: [p.rpartition("/")[2] for p in task["args"][task["args"].index("--") + 1 :]]
+        for task in suite["tasks"]
+    }
+
+
+# ---- Running ----
+
+
+@pytest.mark.parametrize("subject", ["subject: ./unruly.so", "subject_cmd: ./unruly buffered"])
+def test_paths_are_relative_to_the_file(project, subject):
+    summary = summary_of(project, f"{GDA}    {subject}\n    baseline: known.txt\n")
+    assert (summary["passed"], summary["expected_failures"], summary["exit_code"]) == (4, 1, 0)
+
+
+def test_a_suite_gives_the_bytes_of_its_command_line(project):
+    spelt = conform("gda", "--json", "--subject=./unruly.so", "--flags=ieee", "cases", cwd=project)
+    assert summary_of(project, f"{UNRULY}    args: [--flags, ieee]\n") == json.loads(spelt.stdout)
+
+
+def test_the_stream_names_the_suite_file(project):
+    configured(project, UNRULY, "--suite=a", "--events=events")
+    assert check_stream(project.parent / "events")[0]["config_file"] == "my $project/conform.yaml"
+
+
+def test_arguments_win_over_the_file(project):
+    text = f"{GDA}    subject_cmd: absent\n    args: [--flags=none, --filter, 'one*']\n"
+    given = ["--subject", project / "unruly.so", "--flags", "ieee", "--filter=two*"]
+    summary = summary_of(project, text, *given)
+    assert (summary["flags"], summary["total_cases"], summary["exit_code"]) == ("ieee", 2, 0)
+    assert summary_of(project, UNRULY, project / "cases" / "one.decTest")["total_cases"] == 3
+
+
+@pytest.mark.parametrize(
+    ("expect", "args", "exit_code"),
+    [
+        ("cases: 5, min_passed: 4", [], 0),
+        ("cases: 6", [], 2),
+        ("min_passed: 5", [], 1),
+        ("cases: 6", ["--expect-cases=5"], 0),
+        ("cases: 6", ["--shard=1/2"], 2),
+        ("cases: 5, min_passed: 4", ["--filter=two*"], 0),
+    ],
+)
+def test_lost_coverage_fails_the_run(project, expect, args, exit_code):
+    text = f"{UNRULY}    baseline: known.txt\n    expect: {{{expect}}}\n"
+    assert summary_of(project, text, *args)["exit_code"] == exit_code
+
+
+def test_a_shard_says_which_guard_it_leaves_to_the_merge(project):
+    text = f"{UNRULY}    baseline: known.txt\n    expect: {{min_passed: 4}}\n"
+    done = configured(project, text, "--suite=a", "--shard=1/2")
+    assert done.returncode == 0
+    assert "`conform-suite merge` --min-passed 4" in done.stderr
+
+
+def test_a_suites_baseline_can_be_made(project):
+    text = f"{UNRULY}    baseline: new.txt\n    phases: [{{name: p, files: '*'}}]\n"
+    assert summary_of(project, text, "--update-baseline")["exit_code"] == 0
+    assert "fail one.decTest::c0001\n" in (project / "new.txt").read_text()
+
+
+def test_a_pinned_corpus_is_looked_for_where_fetch_puts_it(project):
+    text = "suites:\n  a: {backend: gda, corpus: dectest, subject: ./unruly.so}\n"
+    env = {"CONFORM_CORPORA": "", "XDG_CACHE_HOME": str(project)}
+    done = configured(project, text, "--suite=a", env=env)
+    assert done.returncode == 2
+    assert "conform-suite fetch dectest" in done.stderr
+    shutil.copytree(project / "cases", project / "conform" / "corpora" / "dectest")
+    assert "5 cases" in configured(project, text, "--suite=a", env=env).stdout
+
+
+def test_the_corpora_that_a_suite_can_name_are_those_with_a_pin(project):
+    done = configured(project, "suites: {a: {backend: gda, corpus: x}}", "--plan")
+    pins = json.loads((ROOT / "corpus" / "pins.json").read_text())["corpora"]
+    assert set(re.search(r"\(of (.*)\)", done.stderr)[1].split(", ")) == set(pins)
+
+
+@pytest.mark.parametrize("backend", ["gda", "testfloat", "mpfr", "itl", "yaml"])
+def test_no_switch_is_taken_to_have_a_value(project, backend):
+    """A backend's row lists its switches, and must keep up with its table of options."""
+    switches = re.findall(r"^  (--[a-z-]+)(?:  |$)", conform(backend, "--help").stdout, re.M)
+    assert "--strict-supported" in switches
+    for switch in switches:
+        text = f"suites: {{a: {{backend: {backend}, paths: cases, args: [{switch}, x]}}}}"
+        done = configured(project, text, "--plan")
+        assert re.search("this is no option|args cannot have", done.stderr), switch
+
+
+# ---- Phases ----
+
+
+def test_the_first_phase_that_matches_takes_a_file(project):
+    phases = "[{name: late, files: [cases/two.*]}, {name: rest, files: '*'}]"
+    (suite,) = plan_of(project, f"{UNRULY}    phases: {phases}\n")
+    assert list(files_by_phase(suite).items()) == [
+        ("late", ["two.decTest"]),
+        ("rest", ["one.decTest"]),
+    ]
+
+
+def test_an_included_file_runs_in_one_phase(project):
+    write_dectest(
+        project / "cases" / "all.decTest", "dectest: one", "dectest: two", "x echo 1 -> 1"
+    )
+    text = UNRULY.replace("cases", "cases/all.decTest")
+    (suite,) = plan_of(
+        project, f"{text}    phases: [{{name: p, files: t*}}, {{name: q, files: '*'}}]"
+    )
+    assert files_by_phase(suite) == {"p": ["two.decTest"], "q": ["all.decTest", "one.decTest"]}
+    listings = (
+        conform(t["args"][0], "--list", *t["args"][1:], cwd=project.parent) for t in suite["tasks"]
+    )
+    ids = [name for done in listings for name in done.stdout.split()]
+    assert len(ids) == len(set(ids)) == 6
+
+
+@pytest.mark.parametrize("mode", ["--plan", "--suite=a"])
+@pytest.mark.parametrize(
+    ("phases", "message"),
+    [
+        ("[{name: p, files: one.*}]", "no phase takes my $project/cases/two.decTest"),
+        ("[{name: p, files: '*'}, {name: q, files: one.*}]", 'the phase "q" takes no file'),
+    ],
+)
+def test_a_file_or_a_phase_that_is_left_over_is_an_error(project, mode, phases, message):
+    done = configured(project, f"{UNRULY}    phases: {phases}\n", mode)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert re.search(rf"conform\.yaml:6:\d+: {re.escape(message)}", done.stderr)
+
+
+def test_phases_do_not_hide_from_a_baseline_that_two_files_share_a_name(project):
+    shutil.copytree(project / "cases", project / "more")
+    text = UNRULY.replace("cases", "[cases, more]") + "    baseline: known.txt\n"
+    phases = "    phases: [{name: p, files: cases/*}, {name: q, files: more/*}]\n"
+    done = configured(project, text + phases, "--plan")
+    assert done.returncode == 2
+    assert "two selected files are called" in done.stderr
+
+
+# ---- Plans ----
+
+
+def test_a_matrix_has_a_task_for_each_cell(project):
+    matrix = "      functions: [f32_add, f64_mul]\n      roundings: [rmin, rodd]\n"
+    (suite,) = plan_of(project, f"{GENERATOR}{matrix}      tininess: [after, before]\n")
+    assert len({task["phase"] for task in suite["tasks"]}) == 8
+    last = suite["tasks"][-1]
+    assert last["phase"] == "f64_mul.rodd.before"
+    assert " ".join(last["generator"]) == "gen -level 1 -rodd -tininessbefore -notexact f64_mul"
+    assert {"--function=f64_mul", "--rounding=rodd", "--tininess=before"} <= set(last["args"])
+
+
+def test_a_plan_has_the_named_suites_and_their_counts(project):
+    text = "suites:\n  a: &a {backend: gda, paths: cases, expect: {cases: 5}}\n  b: *a\n  c: *a\n"
+    suites = plan_of(project, text, "--suite=c", "--suite=a")
+    assert [(s["name"], s["expect"]) for s in suites] == [("a", {"cases": 5}), ("c", {"cases": 5})]
+    assert plan_of(project, text, "--filter=x")[0]["expect"] == {}
+
+
+def test_a_file_is_read_however_it_was_saved(project):
+    text = f"{UNRULY}    args:\n      - --flags=ieee\n    expect:\n      cases: 5\n".encode()
+    for name, variant in saved_variants(text).items():
+        assert plan_of(project, variant) == plan_of(project, text), name
+
+
+# ---- Faults ----
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "1:1: a suite file must be a mapping, but this is nothing"),
+        ("suite: {}", '1:1: unknown key "suite"; the nearest is "suites"'),
+        ("suites: {}", "1:9: suites must not be empty"),
+        ("suites: [a]", "1:9: suites must be a mapping, but this is a list"),
+        ("suites: {../a: {}}", "1:10: a name is at most 64"),
+        ("suites: {a: {paths: cases}}", '1:13: a suite needs the key "backend"'),
+        ("suites: {a: {backend: gda}}", "1:10: a suite needs paths, a corpus or a generator"),
+        ("suites: {a: {backend: gdb}}", '1:23: unknown backend "gdb"; the nearest is "gda"'),
+        (f"{GDA}    basline: x", '5:5: unknown key "basline"; the nearest is "baseline"'),
+        (f"{GDA}    paths: x", "5:5: "),
+        (f"{GDA}\tsubject: x", "5:1: "),
+        (f"{GDA}    baseline: [x]", "5:15: baseline must be text, but this is a list"),
+        (f'{GDA}    baseline: "a\\0b"', "5:15: baseline must hold no NUL"),
+        (f"{GDA}    expect: {{case: 1}}", '5:14: unknown key "case"; the nearest is "cases"'),
+        (f"{GDA}    expect: {{cases: -1}}", "5:21: cases must be a whole number"),
+        (f"{GDA}    expect:\n      cases: 65,127", "6:14: cases must be a whole number"),
+        (f"{GDA}    args: --flags ieee", "5:11: args must be a list, but this is text"),
+        (f"{GDA}    args: [--flags ieee]", "5:12: an option and its value are two items"),
+        (f"{GDA}    args: [more]", "5:12: this is no option"),
+        (f"{GDA}    args: [--shard=1/2]", "5:12: args cannot have --shard"),
+        (f"{GDA}    args: [--update-baseline]", "5:12: args cannot have --update-baseline"),
+        (f"{GDA}    args: [--min-passed=1]", "5:12: args cannot have --min-passed"),
+        (f"{UNRULY}    subject_cmd: x", "6:18: subject and subject_cmd name two subjects"),
+        (f"{GDA}    phases: [{{name: p}}]", '5:14: a phase needs the key "files"'),
+        (f"{GDA}    phases: [&p {{name: p, files: x}}, *p]", "5:24: there is a phase"),
+        (GDA.replace("cases", "case"), "4:12: my $project/case: No such file"),
+        (GDA.replace("cases", "'-'"), "4:12: a suite cannot name standard input"),
+        (GENERATOR, '5:7: generator needs the key "functions"'),
+        (f"{GENERATOR}      functions: [a, a]", '6:22: functions has "a" already'),
+        (
+            f"{GENERATOR}      roundings: [rmim]",
+            '6:19: unknown rounding "rmim"; the nearest is "rmin"',
+        ),
+        (f"{GENERATOR}      exact: 1", "6:14: exact must be true or false"),
+        (f"{GENERATOR[:-1]} | head\n      functions: a", "5:16: the command cannot be split"),
+        (f"{GENERATOR}      functions: a\n    paths: x", "5:16: a generator takes the place of"),
+        (GENERATOR.replace("testfloat", "gda") + "      functions: a", "5:16: only a testfloat"),
+    ],
+)
+def test_a_fault_gets_its_place_and_cause(project, text, message):
+    done = configured(project, text, "--plan")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert done.stderr.startswith(f"my $project/conform.yaml:{message}")
+
+
+@pytest.mark.parametrize(
+    ("text", "args", "message"),
+    [
+        (GDA, [], "name one suite with --suite (a)"),
+        (GDA, ["--suite=A"], 'unknown suite "A"; the nearest is "a"'),
+        (GDA, ["--plan", "--suite=b"], 'unknown suite "b"'),
+        (GDA, ["--plan", "--junit=x"], "the tasks of a plan cannot share --junit=x"),
+        (GDA, ["--backend=gda"], "a suite names its backend"),
+        (f"{GENERATOR}      functions: f32_add", ["--suite=a"], "`conform-suite run` starts them"),
+    ],
+)
+def test_a_wrong_command_line_is_refused(project, text, args, message):
+    done = configured(project, text, *args)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_a_missing_file_is_named(tmp_path):
+    done = conform("--config", tmp_path / "absent.yaml", "--plan")
+    assert done.returncode == 2
+    assert "absent.yaml" in done.stderr
+    assert "No such file" in done.stderr
