@@ -215,7 +215,7 @@ int atomic_file_commit(struct atomic_file *file, struct err *err)
 {
     int error = output_flush(&file->out);
 
-    if (!error && file->temporary && fsync(file->out.fd) < 0)
+    if (!error && file->temporary && !file->is_disposable && fsync(file->out.fd) < 0)
         error = errno;
     error = finish(file, error);
     return error ? cannot_write(file->path, error, err) : 0;

@@ -46,6 +46,7 @@ struct atomic_file {
     struct output out;
     const char *path;
     char *target, *temporary;
+    bool is_disposable; /* The caller may set it after opening: it need not survive a power cut. */
 };
 
 /* On 0 the caller owes exactly one of commit and abandon. `path` must outlive the file. */

@@ -60,9 +60,10 @@ static int start_program(struct child *child, const struct child_spec *spec, pid
     pid_t pid = vfork();
 
     if (pid == 0) {
+        /* execvpe takes a file of no known format for a shell script, and an empty one succeeds. */
         if (set_up(spec, parent) == 0)
-            execvpe(spec->program ? spec->program : spec->argv[0], spec->argv,
-                    spec->envp ? spec->envp : environ);
+            (spec->program ? execve : execvpe)(spec->program ? spec->program : spec->argv[0],
+                                               spec->argv, spec->envp ? spec->envp : environ);
         error = errno;
         _exit(127);
     }

@@ -22,7 +22,7 @@
 
 struct child_spec {
     char *const *argv;
-    const char *program;   /* NULL for argv[0]. Without a slash, it is sought on our PATH. */
+    const char *program;   /* A path, or NULL to seek argv[0] as a shell would. */
     char *const *envp;     /* NULL for our environment. */
     const char *directory; /* NULL for ours. It is entered before `program` is sought. */
 

@@ -62,6 +62,7 @@ void describe_case(struct buf *out, const char *indent, const struct test_report
     }
     describe_field(out, indent, "stdout", row->out.bytes);
     describe_field(out, indent, "stderr", row->err.bytes);
+    describe_field(out, indent, "kept", str_of(row->scratch_dir));
     if (row->repro_argv) {
         buf_printf(out, "%s%-*s ", indent, LABEL_WIDTH, "rerun");
         text_add_command(out, row->repro_argv);

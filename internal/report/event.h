@@ -78,6 +78,7 @@ struct test_reported {
     bool has_output;                 /* A process ran for it, or died on it. */
     struct captured out, err;
     int64_t duration_us;
+    const char *scratch_dir; /* The folder that it ran in, if that was kept. */
 };
 
 struct file_finished {

@@ -174,6 +174,8 @@ static void add_test_reported(struct json *json, const struct test_reported *e)
     buf_add_text(json->out, "{\"status\":\"unavailable\"}"); /* We claim no hermeticity. */
     if (e->repro_argv)
         json_list(json, "repro_argv", e->repro_argv);
+    if (e->scratch_dir)
+        add_name(json, "scratch_dir", e->scratch_dir);
     if (e->has_output) {
         json_captured(json, "stdout", &e->out);
         json_captured(json, "stderr", &e->err);

@@ -1,0 +1,99 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/mem.h"
+#include "base/output.h"
+
+int file_feed(const char *path, void (*take)(void *taker, const void *bytes, size_t size),
+              void *taker)
+{
+    char bytes[64 * 1024];
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error = 0;
+
+    if (fd < 0)
+        return errno;
+    if (fstat(fd, &status) < 0)
+        error = errno;
+    else if (!S_ISREG(status.st_mode))
+        error = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+    for (ssize_t size; !error && (size = read(fd, bytes, sizeof bytes)) != 0;) {
+        if (size > 0)
+            take(taker, bytes, (size_t)size);
+        else if (errno != EINTR)
+            error = errno;
+    }
+    close(fd);
+    return error;
+}
+
+static void append(void *contents, const void *bytes, size_t size)
+{
+    buf_add(contents, bytes, size);
+}
+
+int file_read(const char *path, struct buf *contents)
+{
+    return file_feed(path, append, contents);
+}
+
+int file_create(const char *path, struct str contents, unsigned mode)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+
+    if (fd < 0)
+        return errno;
+    int error = write_all(fd, contents);
+
+    return close(fd) < 0 && !error ? errno : error;
+}
+
+int folder_make(const char *path)
+{
+    char *start = mem_strdup(path);
+    struct stat status;
+
+    /* A failure on the way shows again at the last step. */
+    for (char *slash = start; *slash && (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
+        *slash = '\0';
+        mkdir(start, 0777);
+    }
+    free(start);
+    if ((mkdir(path, 0777) < 0 && errno != EEXIST) || stat(path, &status) < 0)
+        return errno;
+    return S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+}
+
+/* Not nftw, which cannot unlock a folder before it reads it. */
+static int remove_within(int parent, const char *name)
+{
+    if (unlinkat(parent, name, AT_REMOVEDIR) == 0)
+        return 0;
+    if (errno == ENOTDIR)
+        return unlinkat(parent, name, 0) < 0 ? errno : 0;
+    if (errno != ENOTEMPTY && errno != EEXIST) /* Such as a mount point, which is not ours. */
+        return errno;
+    fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+    if (fd < 0)
+        return errno;
+    DIR *folder = mem_checked(fdopendir(fd));
+
+    for (struct dirent *entry; (entry = readdir(folder)) != NULL;)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            remove_within(fd, entry->d_name);
+    closedir(folder);
+    return unlinkat(parent, name, AT_REMOVEDIR) < 0 ? errno : 0;
+}
+
+int folder_remove(const char *path)
+{
+    return remove_within(AT_FDCWD, path);
+}

@@ -1,0 +1,24 @@
+/* Whole files and whole folders. Each function returns 0 or an errno. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/buf.h"
+
+/* Hands a regular file to `take`, piece by piece. Anything else, which might never end, is EISDIR
+ * or EINVAL. */
+int file_feed(const char *path, void (*take)(void *taker, const void *bytes, size_t size),
+              void *taker);
+
+/* Appends a regular file. */
+int file_read(const char *path, struct buf *contents);
+
+/* `mode` is open's. A file that is there already is an error. */
+int file_create(const char *path, struct str contents, unsigned mode);
+
+/* Makes the folder and those above it, where they are missing. */
+int folder_make(const char *path);
+
+/* Removes the folder and all in it, whatever the permissions. It follows no link. */
+int folder_remove(const char *path);
+
+#endif

@@ -1,0 +1,60 @@
+/* Several children at once, each run to its end under a deadline, with its output captured.
+ *
+ * The order of calls, with the signals acquired:
+ *
+ *     crew_new
+ *     crew_start, while crew_has_room
+ *     crew_wait, which hands back each task that was started, once
+ *     crew_free */
+#ifndef PROCESS_CREW_H
+#define PROCESS_CREW_H
+
+#include "process/capture.h"
+
+/* The descriptor of a task's third stream. */
+#define TASK_RECORD_FD 3
+
+/* Standard input is /dev/null. The first four members are those of struct child_spec. */
+struct task_spec {
+    char *const *argv;
+    const char *program;
+    char *const *envp;
+    const char *directory;
+    int64_t timeout_us;    /* 0 for none. */
+    bool merges_output;    /* Standard error goes to the pipe of standard output. */
+    bool has_records;      /* It gets a pipe at TASK_RECORD_FD. */
+    bool dies_at_overflow; /* Otherwise it runs on, and the middle of its output is lost. */
+};
+
+enum task_stream {
+    TASK_OUT,
+    TASK_ERR,
+    TASK_RECORDS,
+};
+#define TASK_STREAM_COUNT (TASK_RECORDS + 1)
+
+struct task {
+    void *owner;
+    struct ending ending;
+    struct ending final_ending; /* What a task that timed out then died of. */
+    int64_t duration_us;
+    struct capture streams[TASK_STREAM_COUNT];
+};
+
+struct crew *crew_new(size_t size);
+
+/* Ends the tasks that are still running, all within one period of grace. */
+void crew_free(struct crew *crew);
+
+/* The tasks that were started and not yet handed back. */
+size_t crew_busy(const struct crew *crew);
+bool crew_has_room(const struct crew *crew);
+
+/* A task that cannot be started is handed back like any other, as ENDING_SPAWN_FAILED. */
+void crew_start(struct crew *crew, const struct task_spec *spec, void *owner);
+
+/* A task that has ended, which lasts until the next crew_start. It waits once, as signals_poll
+ * does, and returns NULL if that brought none. */
+struct task *crew_wait(struct crew *crew);
+
+#endif

@@ -1,0 +1,41 @@
+/* What the parts of this runner share during a run. */
+#ifndef C_RUN_H
+#define C_RUN_H
+
+#include "c/cache.h"
+#include "c/candidates.h"
+#include "c/compiler.h"
+#include "c/config.h"
+#include "c/workspace.h"
+#include "conformance/session.h"
+
+struct run {
+    const struct c_config *config;
+    const struct settings *settings;
+    struct session *session;
+    struct crew *crew;
+    struct workspace workspace;
+    char *root; /* The current folder. */
+
+    struct compiler compiler;
+    struct cache cache;
+    bool warned_of_cache;
+    char *include_folder;         /* Holds conform/test.h; NULL if that was not found. */
+    struct strvec objects;        /* Of --precompile. */
+    char linked[DIGEST_HEX_SIZE]; /* Their hash. */
+
+    struct candidates candidates;
+    size_t held_output; /* Bytes of output that wait for their file's report. */
+};
+
+/* Ends the run over a program that could not be started. */
+static inline void run_cannot_spawn(struct run *run, const char *step, const char *program,
+                                    int error)
+{
+    struct internal_error event = {step, program, error};
+
+    session_emit(run->session, &(struct event){EVENT_INTERNAL_ERROR, .internal_error = &event});
+    session_abort(run->session, EXIT_INTERNAL, NULL);
+}
+
+#endif

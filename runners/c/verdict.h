@@ -1,0 +1,49 @@
+/* What became of one case, and the findings that all three kinds of file share. */
+#ifndef C_VERDICT_H
+#define C_VERDICT_H
+
+#include "base/arena.h"
+#include "process/crew.h"
+#include "report/event.h"
+
+/* Zeroed, it is a pass. Its strings are literals, or are in the arena that its maker was given. */
+struct verdict {
+    enum disposition disposition;
+    enum parse_disposition parse; /* Of the report that it rests on. */
+    struct failure failure;
+};
+
+/* A case that a program has told of. */
+struct reported_case {
+    struct str name;
+    const char *file; /* With `line`, where it is declared; NULL if that is not known. */
+    uint64_t line;
+    size_t position; /* In the report. */
+    struct verdict verdict;
+};
+
+/* Valid when zeroed. */
+struct case_list {
+    struct reported_case *items;
+    size_t count, capacity;
+};
+
+/* Returns the new, zeroed item. */
+struct reported_case *case_list_add(struct case_list *list);
+
+/* By name, and cases of one name in the order that they came. */
+void case_list_sort(struct case_list *list);
+void case_list_release(struct case_list *list);
+
+struct verdict verdict_make(struct arena *arena, enum disposition disposition, const char *kind,
+                            const char *format, ...) PRINTF_LIKE(4);
+
+/* The failure `signal`, `timeout` or `exit`. `who` starts its message, as in "the test". */
+struct verdict verdict_of_ending(struct arena *arena, const char *who, struct ending ending);
+
+/* Whether the task wrote too much; if so `*verdict` is the failure `output_overflow`. The stream
+ * that holds its report is `report`. */
+bool verdict_of_overflow(struct arena *arena, const struct task *task, enum task_stream report,
+                         struct verdict *verdict);
+
+#endif

@@ -1,0 +1,74 @@
+#include "c/workspace.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+static int refuse(const char *parent, struct err *err)
+{
+    return err_set(err, "cannot make a folder in %s: %s", parent, strerror(errno));
+}
+
+int workspace_open(struct workspace *workspace, struct err *err)
+{
+    const char *parent = str_of(getenv("TMPDIR")).size ? getenv("TMPDIR") : "/tmp";
+    char *absolute = realpath(parent, NULL);
+
+    if (!absolute)
+        return refuse(parent, err);
+    char *root = path_join(absolute, "conform-XXXXXX");
+
+    free(absolute);
+    if (!mkdtemp(root)) {
+        refuse(parent, err);
+        free(root);
+        return -1;
+    }
+    *workspace = (struct workspace){.root = root, .builds = path_join(root, "builds/")};
+    return mkdir(workspace->builds, 0700) < 0 ? refuse(root, err) : 0;
+}
+
+void workspace_close(struct workspace *workspace)
+{
+    workspace_discard(&workspace->builds);
+    if (workspace->root)
+        rmdir(workspace->root);
+    free(workspace->root);
+    workspace->root = NULL;
+}
+
+static char *new_folder(struct workspace *workspace, const char *parent, const char *separator,
+                        struct err *err)
+{
+    struct buf path = {0};
+
+    buf_printf(&path, "%s%s%" PRIu64, parent, separator, ++workspace->folders_made);
+    if (mkdir(buf_text(&path), 0700) == 0)
+        return buf_detach(&path);
+    refuse(parent, err);
+    buf_release(&path);
+    return NULL;
+}
+
+char *workspace_new_build(struct workspace *workspace, struct err *err)
+{
+    return new_folder(workspace, workspace->builds, "", err);
+}
+
+char *workspace_new_scratch(struct workspace *workspace, struct err *err)
+{
+    return new_folder(workspace, workspace->root, "/", err);
+}
+
+void workspace_discard(char **path)
+{
+    if (*path)
+        folder_remove(*path);
+    free(*path);
+    *path = NULL;
+}

@@ -1,0 +1,30 @@
+/* The private folder of a run, under $TMPDIR: products of builds, and the tests' scratch folders.
+ */
+#ifndef C_WORKSPACE_H
+#define C_WORKSPACE_H
+
+#include <stdint.h>
+
+#include "base/err.h"
+
+/* The paths are absolute. Valid when zeroed. */
+struct workspace {
+    char *root;
+    char *builds; /* With its last slash. */
+    uint64_t folders_made;
+};
+
+/* The caller owes workspace_close either way. */
+int workspace_open(struct workspace *workspace, struct err *err);
+
+/* Removes all but the scratch folders that are still there. */
+void workspace_close(struct workspace *workspace);
+
+/* Each makes an empty folder and returns its path, for the caller to free; or NULL. */
+char *workspace_new_build(struct workspace *workspace, struct err *err);
+char *workspace_new_scratch(struct workspace *workspace, struct err *err);
+
+/* Removes such a folder, unless `*path` is NULL, and leaves it NULL. */
+void workspace_discard(char **path);
+
+#endif
