@@ -120,6 +120,7 @@ struct operation_tally {
 
 struct summary {
     const char *runner, *subject, *compare, *flags, *shard_by, *selection_digest;
+    bool lacks_levels; /* The runner has no --compare and no --flags to choose with. */
     struct shard_spec shard;
     uint64_t total_cases;
     struct tally tally;

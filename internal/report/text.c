@@ -217,7 +217,8 @@ static void add_verdict(struct text *text, const struct summary *summary)
     if (text->verbosity != VERBOSITY_QUIET) {
         buf_printf(out, "%s, ", summary->runner);
         text_add_inert(out, str_of(summary->subject));
-        buf_printf(out, ", --compare %s, --flags %s", summary->compare, summary->flags);
+        if (!summary->lacks_levels)
+            buf_printf(out, ", --compare %s, --flags %s", summary->compare, summary->flags);
         if (summary->shard.count > 1)
             buf_printf(out, ", --shard %" PRIu64 "/%" PRIu64, summary->shard.index + 1,
                        summary->shard.count);
