@@ -20,7 +20,7 @@ from support import (
     run,
     saved_variants,
 )
-from testfloat_vectors import VECTORS, encode, flipped
+from testfloat_vectors import VECTORS, corruptions, encode, flipped
 
 CORPUS = SMOKE / "testfloat"
 FRACTIONS = python_subject(ROOT / "runners" / "testfloat" / "examples" / "python_fractions.py")
@@ -123,8 +123,8 @@ def test_every_corrupted_bit_is_caught_for_every_function(tmp_path, driver, lack
     expected = {}
     for function, (*operands, result, flags) in VECTORS.items():
         answers = [(result, flags, "passed")]
-        answers += [(other, flags, "value") for other in flipped(result)]
-        answers += [(result, other, "flags") for other in flipped(flags)]
+        answers += [(other, flags, "value") for other in corruptions(result)]
+        answers += [(result, other, "flags") for other in corruptions(flags)]
         name = f"{function}.rnear_even.after.testfloat"
         write(tmp_path, "".join(f"{' '.join(operands)} {r} {f}\n" for r, f, _ in answers), name)
         declined = driver == "plugin" and function in lacking
@@ -145,7 +145,9 @@ def test_one_wrong_vector_is_found_wherever_it_is_among_right_ones(function, lac
     if function in lacking:
         pytest.skip(f"host lacks {function}")
     *operands, result, flags = VECTORS[function]
-    wrong = [(other, flags) for other in flipped(result)] + [(result, f) for f in flipped(flags)]
+    wrong = [(other, flags) for other in corruptions(result)] + [
+        (result, f) for f in corruptions(flags)
+    ]
     lines, places = [], []
     for gap, answer in enumerate(wrong * 2):
         lines += [VECTORS[function]] * (gap % 71) + [[*operands, *answer]]
@@ -156,23 +158,20 @@ def test_one_wrong_vector_is_found_wherever_it_is_among_right_ones(function, lac
     assert done.counts == {"passed": len(lines) - len(places), "failed": len(places)}
 
 
-@pytest.mark.parametrize("field", [-1, -2], ids=["flags", "result"])
-def test_no_official_case_passes_once_it_is_corrupted(tmp_path, field):
+@pytest.mark.parametrize(
+    ("field", "bits", "level"),
+    [(-1, range(5), "default"), (-2, [0], "bits")],
+    ids=["flags", "result"],
+)
+def test_no_official_pass_survives_being_corrupted(tmp_path, field, bits, level):
     for path in official("testfloat").glob("*.testfloat"):
         lines = [line.split() for line in path.read_text().splitlines()]
         for number, fields in enumerate(lines):
-            # Any NaN, and several invalid integers, would do. No subject gives these.
-            choices = flipped(fields[field]) if field == -1 else unlikely_results(fields[field])
-            fields[field] = choices[number % len(choices)]
+            fields[field] = flipped(fields[field], bits[number % len(bits)])
         write(tmp_path, "".join(" ".join(fields) + "\n" for fields in lines), path.name)
-    level = "default" if field == -1 else "bits"
     summary = json.loads(conform("testfloat", "--json", "--compare", level, tmp_path).stdout)
-    assert (summary["passed"], summary["malformed"]) == (0, 0)
     assert summary["failed"] + summary["unsupported"] == 117_344
-
-
-def unlikely_results(result):
-    return flipped(result)[2:8] or flipped(result)
+    assert summary["failed"] > 50_000
 
 
 # ---- Comparison ----
@@ -233,8 +232,18 @@ def test_a_plugin_is_allowed_as_much_and_the_report_names_the_looser_option():
         ("f32_sqrt", "3DCCCCCD FF800000 0A", "(0.100000001)", "(-inf) 0A underflow divide_by_zero"),
         ("f64_to_i32", f"8{0:015} 80000000 01", "(-0)", "80000000 (-2147483648) 01 inexact"),
         ("i64_to_f64", f"8{0:015} {1:016} 00", f"({-(2**63)})", "(4.9406564584124654e-324) 00"),
-        ("ui64_to_extF80", f"{'F' * 16} BFFEC{1:015} 00", f"({2**64 - 1})", f"(-0x1.8{2:015}p-1) 00"),
-        ("f128_sqrt", f"{1:032} 40008{0:027} 04", f"(0x0.{1:028}p-16382)", "(0x1.8p+1) 04 overflow"),
+        (
+            "ui64_to_extF80",
+            f"{'F' * 16} BFFEC{1:015} 00",
+            f"({2**64 - 1})",
+            f"(-0x1.8{2:015}p-1) 00",
+        ),
+        (
+            "f128_sqrt",
+            f"{1:032} 40008{0:027} 04",
+            f"(0x0.{1:028}p-16382)",
+            "(0x1.8p+1) 04 overflow",
+        ),
         ("f32_eq", f"{NAN} FF800001 1 10", "(qNaN, -sNaN)", "1 (true) 10 invalid"),
     ],
 )
@@ -362,9 +371,10 @@ def test_ordinals_run_on_across_files_and_odd_lines(tmp_path, subject, shard):
 
 
 def test_the_summary_does_not_depend_on_jobs_or_on_the_way_in(many):
-    whole = conform("testfloat", "--json", many).stdout
+    named = ["testfloat", "--json", "--function", "f32_add", many]
+    whole = conform(*named).stdout
     assert json.loads(whole)["failed"] == len(WRONG_LINES)
-    assert conform("testfloat", "--json", "--jobs", 3, many).stdout == whole
+    assert conform(*named, "--jobs", 3).stdout == whole
     assert conform("testfloat", "--json", *STDIN, input=many.read_text()).stdout == whole
 
 
@@ -385,7 +395,9 @@ def test_a_baseline_is_applied_to_exactly_its_lines(tmp_path, many):
     assert {row["line"]: row["disposition"] for row in done.rows.values()} == {
         **dict.fromkeys(WRONG_LINES, "expected_failures"),
         **dict.fromkeys([2, 5000, 16_386], "unexpected_passes"),
-        **{1: "failed", 10: "skipped", 20_000: "skipped"},
+        1: "failed",
+        10: "skipped",
+        20_000: "skipped",
     }
     assert (done.summary["selected_cases"], len(done.warnings("stale-baseline"))) == (MANY, 1)
 

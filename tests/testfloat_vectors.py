@@ -50,7 +50,11 @@ def _vectors():
 VECTORS = {function: [*fields, "00"] for function, fields in _vectors()}
 
 
-def flipped(field):
-    """The field with each of its bits changed in turn."""
+def flipped(field, bit):
+    return f"{int(field, 16) ^ 1 << bit:0{len(field)}X}"
+
+
+def corruptions(field):
+    """A result or the flags, with each bit changed in turn."""
     bits = {1: 1, 2: 5}.get(len(field), 4 * len(field))
-    return [f"{int(field, 16) ^ 1 << bit:0{len(field)}X}" for bit in range(bits)]
+    return [flipped(field, bit) for bit in range(bits)]

@@ -6,9 +6,9 @@
 
 /* Between them, each width of field at each place. */
 static const char *const functions[] = {
-    "f16_sqrt",   "f16_lt",        "f16_mulAdd",     "f32_add",     "f32_to_f16",
-    "i32_to_f64", "f64_mulAdd",    "extF80_div",     "extF80_eq",   "f16_to_extF80",
-    "f128_le",    "f128_to_ui32",  "extF80_to_f128", "f128_mulAdd",
+    "f16_sqrt",   "f16_lt",       "f16_mulAdd",     "f32_add",     "f32_to_f16",
+    "i32_to_f64", "f64_mulAdd",   "extF80_div",     "extF80_eq",   "f16_to_extF80",
+    "f128_le",    "f128_to_ui32", "extF80_to_f128", "f128_mulAdd",
 };
 
 struct sample {
