@@ -138,7 +138,7 @@ def check_caught(folder, subject, corrupted):
 
 @pytest.mark.parametrize(
     ("corpus", "operations", "stride"),
-    [(lambda: SMOKE / "itl", 60, 1), (lambda: official("itl"), 85, 5)],
+    [(lambda: SMOKE / "itl", 58, 1), (lambda: official("itl"), 85, 5)],
     ids=["smoke", "official"],
 )
 def test_every_field_of_every_operation(tmp_path, corpus, operations, stride):
@@ -160,7 +160,13 @@ def test_the_official_corpus_as_it_stands_can_be_passed(tmp_path):
 
 def test_every_field_of_every_operation_of_mpfi(tmp_path):
     require_subject("itl", "mpfi")
-    cases = list(read_cases(SMOKE / "itl"))
+    # MPFI 1.5.3 leaks memory in these two, so the smoke corpus, which must pass under a leak
+    # checker, does without them.
+    cases = [
+        Case("csc", ["[0.25, 1.5]"], ["[0x1.00a494b19c284p+0, 0x1.02afad6e04da4p+2]"], ""),
+        Case("sec", ["[0.25, 1.5]"], ["[0x1.0836b960b44dcp+0, 0x1.c460ef6568b82p+3]"], ""),
+        *read_cases(SMOKE / "itl"),
+    ]
     rows = run("itl", write(tmp_path, cases)).of("test_reported")
     cases = [case for case, row in zip(cases, rows, strict=True) if row["disposition"] == "passed"]
     source = (ROOT / "runners" / "itl" / "subjects" / "mpfi.c").read_text()

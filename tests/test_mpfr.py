@@ -85,7 +85,7 @@ def test_smoke_corpus_passes():
 
 @pytest.mark.parametrize(
     ("subject", "passed"),
-    [(["--subject", "libm"], 48), ([*EXAMPLE, "--flags", "none"], 31)],
+    [(["--subject", "libm"], 48), ([*EXAMPLE, "--flags", "none"], 30)],
     ids=["libm", "example"],
 )
 def test_doubles_come_close_on_the_smoke_corpus(subject, passed):

@@ -1,19 +1,25 @@
 """A conform subject: the tightest doubles around exact arithmetic on bounded intervals."""
 
 import math
+import operator
 import sys
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
 
+
+def fma(x: Fraction, y: Fraction, z: Fraction) -> Fraction:
+    return x * y + z
+
+
 # Each of these takes its least and its greatest value at bounds of its operands.
 OPERATIONS: dict[str, Callable[..., Fraction]] = {
-    "pos": lambda x: x,
-    "neg": lambda x: -x,
-    "add": lambda x, y: x + y,
-    "sub": lambda x, y: x - y,
-    "mul": lambda x, y: x * y,
-    "fma": lambda x, y, z: x * y + z,
+    "pos": operator.pos,
+    "neg": operator.neg,
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "fma": fma,
     "min": min,
     "max": max,
 }

@@ -8,7 +8,7 @@ from collections.abc import Callable
 NAMES = """acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 gamma hypot
            lgamma log log10 log1p log2 pow sin sinh sqrt tan tanh"""
 FUNCTIONS: dict[str, Callable[..., float]] = {name: getattr(math, name) for name in NAMES.split()}
-FUNCTIONS |= {"ln": math.log, "inv": lambda x: 1 / x, "sqr": lambda x: x * x}
+FUNCTIONS["ln"] = math.log
 
 
 def answer(operation: str, context: str, operands: list[str]) -> str:

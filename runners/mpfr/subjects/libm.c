@@ -103,7 +103,7 @@ static int find_rounding(const char *context)
 static double apply(const struct function *f, bool in_float, double x, double y)
 {
     if (in_float)
-        return f->unary ? f->unary_float((float)x) : f->binary_float((float)x, (float)y);
+        return f->unary_float ? f->unary_float((float)x) : f->binary_float((float)x, (float)y);
     return f->unary ? f->unary(x) : f->binary(x, y);
 }
 
