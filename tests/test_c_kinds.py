@@ -1,0 +1,196 @@
+"""The c runner's kinds `program` and `tap`."""
+
+import json
+import os
+import shlex
+import subprocess
+
+import pytest
+
+from c_support import Project, files, kinds, once, require_compiler
+from support import BUILD, ROOT
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def prints(text, status=0):
+    return f"fputs({json.dumps(text)}, stdout); fflush(stdout); return {status};"
+
+
+def test_a_program_needs_status_0_and_its_expected_output(project):
+    project.program("silent.c", 'puts("unchecked"); return 0;')
+    project.program("status.c", prints("right\n", 3))
+    project.write("status.c.expected", "right\n")
+    project.program("both.c", 'write(1, "a", 1); write(2, "b", 1); write(1, "c", 1); return 0;')
+    project.write("both.c.expected", "abc")
+    project.program("crash.c", "abort();")
+    project.program("flood.c", 'for (;;) puts("flood");')
+    result = project.run(".", "--kind=program")
+    assert result.ids("passed") == ["both.c::main", "silent.c::main"]
+    assert [row["failure"]["kind"] for row in result.rows.values() if "failure" in row] == [
+        *("signal", "output_overflow", "exit")
+    ]
+    assert files(result)["status.c"]["exit_status"] == 3
+    assert list(project.rerun(result.rows["status.c::main"]).rows) == ["status.c::main"]
+
+
+@pytest.mark.parametrize(
+    ("expected", "difference"),
+    [
+        (b"one\ntwo\n", None),
+        (b"\xef\xbb\xbfone\r\ntwo\r\n", None),
+        (b"one\n2\n3\n", (2, r'"2\n"', r'"two\n"')),
+        (b"one\ntwo", (2, '"two"', r'"two\n"')),
+        (b"one \ntwo\n", (1, r'"one \n"', r'"one\n"')),
+        (b"one\r\ntwo\n", (1, '"one\r\\n"', r'"one\n"')),
+        (b"one\ntwo\nthree\n", (3, r'"three\n"', "the end of the output")),
+        (b"", (1, "the end of the output", r'"one\n"')),
+    ],
+)
+def test_the_first_differing_line_is_shown(project, expected, difference):
+    project.program("a.c", prints("one\ntwo\n"))
+    project.write("a.c.expected", expected)
+    failure = project.run("a.c", "--kind=program").rows["a.c::main"].get("failure")
+    assert (failure and (failure["line"], failure["expected"], failure["actual"])) == difference
+
+
+def test_expected_output_that_cannot_be_read_gives_no_verdict(project):
+    project.program("a.c", "return 0;")
+    (project.root / "a.c.expected").symlink_to("absent")
+    result = project.run("a.c", "--kind=program")
+    assert (result.exit_code, result.counts) == (2, {"malformed": 1})
+    assert "cannot read a.c.expected" in result.stderr
+
+
+def test_each_tap_line_is_a_case(project):
+    report = """\
+TAP version 14
+ok 1 - plain\r
+not ok 2 wrong
+# got 1
+  ---
+  wanted: 2
+  ...
+ok - issue \\# 7 # not a directive
+
+ok 4 - later # skipped: no network
+not ok 5 - soon # TODO write it
+ok 6 - already # todo
+    not ok 1 - a subtest
+ok
+ok 8 - plain
+1..8"""
+    project.program("a.c", prints(report, 1))
+    result = project.run("a.c", "--kind=tap")
+    assert [(row["name"], row["disposition"]) for row in result.rows.values()] == [
+        ("7", "passed"),
+        ("already", "passed"),
+        ("issue # 7 # not a directive", "passed"),
+        ("later", "skipped"),
+        ("plain", "passed"),
+        ("plain~2", "passed"),
+        ("soon", "expected_failures"),
+        ("wrong", "failed"),
+    ]
+    assert result.rows["a.c::wrong"]["failure"]["message"] == "got 1\n  ---\n  wanted: 2\n  ..."
+    assert result.rows["a.c::later"]["failure"]["message"] == "no network"
+    assert list(project.rerun(result.rows["a.c::wrong"]).rows) == ["a.c::wrong"]
+
+
+def test_a_bad_report_is_one_failed_case(project):
+    reports = {
+        "empty": ("", "no_report"),
+        "no_plan": ("ok 1\n", "no_report"),
+        "bails_out": ("1..1\nok 1\nBail out! no disk\n", "no_report"),
+        "doubled": ("1..1\nok 1\n1..1\nok 1\n", "ambiguous"),
+        "repeats": ("1..2\nok 1\nok 1\n", "ambiguous"),
+        "too_few": ("1..2\nok 1\n", "drift"),
+        "too_many": ("1..1\nok 1\nok 2\n", "drift"),
+        "gap": ("1..2\nok 1\nok 3\n", "drift"),
+        "plan_amid": ("ok 1\n1..2\nok 2\n", "drift"),
+        "bad_plan": ("1..x\n", "drift"),
+        "stray": ("1..1\nokay\nok 1\n", "drift"),
+    }
+    for name, (report, _) in reports.items():
+        project.program(f"{name}.c", prints(report))
+    project.program("floods.c", 'puts("1..1\\nok 1"); for (;;) puts("# more");')
+    wanted = {f"{name}.c": disposition for name, (_, disposition) in reports.items()}
+    result = project.run(".", "--kind=tap")
+    assert {path: file["parse_disposition"] for path, file in files(result).items()} == {
+        **wanted,
+        "floods.c": "capture_overflow",
+    }
+    assert {(row["name"], row["outcome"]) for row in result.rows.values()} == {("(file)", "fail")}
+    assert 'line 2 of the output, "okay", is not TAP' in result.rows["stray.c::(file)"]["detail"]
+    assert project.run("stray.c", "--kind=tap", "--ignore-non-tap").counts == {"passed": 1}
+
+
+@pytest.mark.parametrize(
+    ("body", "failures", "exit_code"),
+    [
+        (prints("1..1\nok 1\n", 1), {"(file)": "exit"}, 1),
+        (prints("1..1\nnot ok 1\n", 0), {"(file)": "exit", "1": "not_ok"}, 1),
+        ('puts("1..1\\nok 1"); fflush(stdout); abort();', {"(file)": "signal"}, 1),
+        ('puts("1..2\\nok 1"); fflush(stdout); abort();', {"(file)": "signal"}, 1),
+        (prints("1..0 # SKIP no GPU\n"), {"(file)": "skipped"}, 4),
+    ],
+)
+def test_the_ending_must_agree_with_the_report(project, body, failures, exit_code):
+    project.program("a.c", body)
+    result = project.run("a.c", "--kind=tap")
+    assert (kinds(result), result.exit_code) == (failures, exit_code)
+
+
+def test_a_tap_program_is_retried_whole_and_listed_unrun(project):
+    marker = project.root / "marker"
+    project.program("a.c", 'puts("1..1\\nok 1"); fflush(stdout);' + once(marker, "abort();"))
+    assert project.conform("a.c", "--kind=tap", "--list").stdout == "a.c::(file)\n"
+    assert not marker.exists()
+    result = project.run("a.c", "--kind=tap", "--retries=1")
+    assert (result.counts, result.summary["flaky"]) == ({"passed": 1}, 1)
+
+
+def test_cmocka_failures_and_skips(project):
+    project.write(
+        "a.c",
+        """\
+        #include "support.h"
+        TEST(passes) {}
+        TEST(fails) { assert_string_equal("one\\nline", "other"); }
+        TEST(skips) { skip(); }
+        int main(void)
+        {
+            const struct CMUnitTest tests[] = {
+                cmocka_unit_test(passes), cmocka_unit_test(fails), cmocka_unit_test(skips)};
+            return cmocka_run_group_tests(tests, NULL, NULL);
+        }
+        """,
+    )
+    args = f"-I{ROOT}/tests/unit", f"-I{ROOT}/internal", "-lcmocka"
+    project.cc = "cc"
+    result = project.run("a.c", "--kind=tap", *(f"--build-arg={arg}" for arg in args))
+    assert kinds(result) == {"fails": "not_ok", "skips": "skipped"}
+    assert result.ids("passed") == ["a.c::passes"]
+    assert 'line" != "other"' in result.rows["a.c::fails"]["detail"]
+
+
+def test_this_projects_cmocka_tests(project):
+    symbols = subprocess.check_output(["nm", BUILD / "conform"], text=True)
+    if "__asan_init" in symbols or "__ubsan_" in symbols:
+        pytest.skip("libconform.a needs the flags of its sanitizers")
+    project.cc = require_compiler(os.environ.get("CC", "cc"))
+    packages = ["pkg-config", "--cflags", "--libs", "cmocka", "libxxhash", "yaml-0.1"]
+    libraries = shlex.split(subprocess.check_output(packages, text=True))
+    includes = [f"-I{ROOT / folder}" for folder in ("internal", "runners")]
+    args = "-D_GNU_SOURCE", *includes, BUILD / "libconform.a", *libraries, "-lm"
+    unit = ROOT / "tests" / "unit"
+    sources = [unit / "test_serialize.c", unit / "test_text.c"]
+    result = project.run(
+        *("--kind=tap", "--precompile", unit / "support.c", *sources),
+        *(f"--build-arg={arg}" for arg in args),
+    )
+    tests = sum(source.read_text().count("\nTEST(") for source in sources)
+    assert (result.exit_code, result.counts) == (0, {"passed": tests})
