@@ -18,7 +18,7 @@ def require_compiler(name):
 
 
 class Project:
-    """Commands run in `root`. tcc is the compiler where it is installed, being by far the fastest."""
+    """Commands run in `root`. The compiler is tcc where it is installed, for its speed."""
 
     def __init__(self, folder):
         self.root = folder / "project"

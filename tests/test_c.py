@@ -129,7 +129,8 @@ def test_tests_leave_no_code_in_an_ordinary_build(project, cc):
         int main(void) { return twice(21); }
         """,
     )
-    strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+    strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion"]
+    strict += "-Wmissing-prototypes", "-Werror"
     command = [cc, *strict, "-I", ROOT / "runners" / "include", "-o", "tool", "tool.c"]
     subprocess.run(command, cwd=project.root, check=True)
     assert subprocess.run(project.root / "tool", check=False).returncode == 42

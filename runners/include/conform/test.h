@@ -23,6 +23,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/types.h>
 #include <unistd.h>
 
 /* Followed by a function body. `name` is a string literal, unique among the tests of one root. */
@@ -362,7 +363,9 @@ int main(int argc_, char **argv_)
     return 0;
 }
 
-/* So that a program's own source can hold tests. */
+/* So that a program's own source can hold tests. Under its new name, `main` lacks a prototype. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+#pragma GCC diagnostic ignored "-Wmissing-declarations"
 #define main conform_program_main_
 
 #endif

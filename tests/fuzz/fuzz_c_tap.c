@@ -1,0 +1,37 @@
+/* The bytes are a TAP program's standard output. */
+#include <stdlib.h>
+
+#include "c/tap.h"
+#include "harness.h"
+
+static void judge(struct task *task, bool ignore_non_tap)
+{
+    struct arena arena = {0};
+    struct case_list points = {0};
+    struct verdict whole = tap_judge(&arena, task, ignore_non_tap, &points);
+    bool has_failure = false;
+
+    for (size_t i = 0; i < points.count; i++) {
+        has_failure = has_failure || points.items[i].verdict.disposition == CASE_FAILED;
+        if (!points.items[i].name.size)
+            abort();
+    }
+    /* A file that is in order has a valid report, some case, and the right exit status. */
+    if (whole.disposition == CASE_PASSED &&
+        (whole.parse != PARSE_PARSED || !points.count || has_failure != (task->ending.value != 0)))
+        abort();
+    case_list_release(&points);
+    arena_release(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct task task = {0};
+
+    capture_add(&task.streams[TASK_OUT], (struct str){(const char *)data, size});
+    judge(&task, false);
+    task.ending.value = 1;
+    judge(&task, true);
+    capture_release(&task.streams[TASK_OUT]);
+    return 0;
+}
