@@ -26,11 +26,12 @@ def _children(worker: Any, run: str) -> Children:
     return children
 
 
-def _work(run: str, job: Job) -> dict[str, bytes]:
+def _work(run: str, job: dict[str, Any]) -> dict[str, bytes]:
+    """Dask would pickle an argument's class by name, which the worker could not import."""
     worker = importlib.import_module("distributed").get_worker()
     with tempfile.TemporaryDirectory(dir=worker.local_directory) as scratch:
         folder = Path(scratch).absolute()
-        launch(job, str(folder / "shard"), _children(worker, run))
+        launch(Job(**job), str(folder / "shard"), _children(worker, run))
         return {file.suffix: file.read_bytes() for file in folder.glob("shard.*")}
 
 
@@ -39,6 +40,8 @@ def _stop(run: str, dask_worker: Any) -> None:
 
 
 def _connect(address: str) -> Any:
+    if not address:  # An unset variable, which Dask would replace with an address of its own.
+        raise ToolError("--scheduler needs an address, such as tcp://HOST:8786")
     try:
         distributed, cloudpickle = map(importlib.import_module, ("distributed", "cloudpickle"))
     except ImportError:
@@ -70,7 +73,9 @@ def run_on_cluster(
         if not client.nthreads():
             complain(f"{address} has no worker yet; waiting for one")
         shards = {f"{run}-{number}": shard for number, shard in enumerate(jobs)}
-        futures = [client.submit(_work, run, jobs[shard], key=key) for key, shard in shards.items()]
+        futures = [
+            client.submit(_work, run, vars(jobs[shard]), key=key) for key, shard in shards.items()
+        ]
         try:
             for future in importlib.import_module("distributed").as_completed(futures):
                 _keep(future, shards[future.key], folder)
