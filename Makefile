@@ -138,7 +138,7 @@ benchmark: all $(TEST_PLUGINS) $(TEST_SUBJECTS) $(BENCHMARK_PROGRAMS)
 
 # ---- Fuzzing ----
 # Runs tests/fuzz/fuzz_NAME.c for each NAME of FUZZ, seeded with the smoke corpus of the backend that
-# NAME starts with. What a target finds is left in $(BUILD)/fuzz.
+# NAME starts with (suite: with all of corpus/). What a target finds is left in $(BUILD)/fuzz.
 
 FUZZ ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 120
@@ -149,7 +149,7 @@ fuzz:
 	for name in $(FUZZ); do mkdir -p $(BUILD)/fuzz/inputs-$$name && \
 		$(BUILD)/fuzz/fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=3 \
 		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/$$name- \
-		$(BUILD)/fuzz/inputs-$$name corpus/smoke/$${name%%_*} || exit 1; done
+		$(BUILD)/fuzz/inputs-$$name corpus/$$([ $$name = suite ] || echo smoke/$${name%%_*}) || exit 1; done
 
 $(FUZZ:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(call objects,tests/fuzz/%.c tests/fuzz/harness.c) $(ARCHIVE)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
