@@ -17,7 +17,7 @@ const struct backend_entry backends[] = {
     {"itl", "interval arithmetic: IEEE 1788 tests in ITL", itl_run},
     {"yaml", "YAML parsers: yaml-test-suite", yaml_run},
     {"c", "C compilers and libraries: folders of C test programs", c_run,
-     .switches = "no-cache show-output", .shards_by_file = true},
+     .switches = "no-cache show-output ignore-non-tap", .shards_by_file = true},
     {0},
 };
 

@@ -83,6 +83,8 @@ int schema_read_text(void *field, const char *key, const struct doc_node *node, 
         return -1;
     if (strlen(node->text.data) != node->text.size)
         return fault_at(fault, node, "%s must hold no NUL character", key);
+    if (node->plain && strstr(node->text.data, "\u00a0")) /* As pasted from a web page. */
+        return fault_at(fault, node, "%s has a no-break space; retype it, or quote the text", key);
     *(const struct doc_node **)field = node;
     return 0;
 }

@@ -228,6 +228,7 @@ def test_a_file_is_read_however_it_was_saved(project):
         (f"{GDA}\tsubject: x", "5:1: "),
         (f"{GDA}    baseline: [x]", "5:15: baseline must be text, but this is a list"),
         (f'{GDA}    baseline: "a\\0b"', "5:15: baseline must hold no NUL"),
+        (f"{GDA}    subject_cmd: a\xa0b", "5:18: subject_cmd has a no-break space"),
         (f"{GDA}    expect: {{case: 1}}", '5:14: unknown key "case"; the nearest is "cases"'),
         (f"{GDA}    expect: {{cases: -1}}", "5:21: cases must be a whole number"),
         (f"{GDA}    expect:\n      cases: 65,127", "6:14: cases must be a whole number"),
