@@ -84,8 +84,8 @@ static const struct function *find_function(const struct conform_request *reques
 {
     for (const struct function *f = functions; f < functions + COUNT_OF(functions); f++)
         if (strcmp(f->name, request->operation) == 0 &&
-            request->operand_count == (f->unary ? 1 : 2) &&
-            (!in_float || f->unary_float || f->binary_float))
+            request->operand_count == (f->binary ? 2 : 1) &&
+            (!in_float || f->binary || f->unary_float))
             return f;
     return NULL;
 }
@@ -102,9 +102,9 @@ static int find_rounding(const char *context)
 /* The conversions are exact, since the operands fit the format that the precision names. */
 static double apply(const struct function *f, bool in_float, double x, double y)
 {
-    if (in_float)
-        return f->unary_float ? f->unary_float((float)x) : f->binary_float((float)x, (float)y);
-    return f->unary ? f->unary(x) : f->binary(x, y);
+    if (f->binary)
+        return in_float ? f->binary_float((float)x, (float)y) : f->binary(x, y);
+    return in_float ? f->unary_float((float)x) : f->unary(x);
 }
 
 static void compute(const struct function *f, bool in_float, int rounding,
