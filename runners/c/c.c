@@ -161,7 +161,7 @@ static int open_cache(struct run *run, struct err *err)
         return -1;
     }
     compiler_examine(&run->compiler, folder, run->crew);
-    workspace_discard(&folder);
+    workspace_discard(&run->workspace, &folder);
     if (run->compiler.listing != LISTING_NONE)
         return 0;
     cache_close(&run->cache);

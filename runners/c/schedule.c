@@ -60,18 +60,25 @@ static bool start_next(struct run *run, struct window *window, bool *exclusive)
     return true;
 }
 
+static void await_task(struct run *run)
+{
+    workspace_tidy(&run->workspace);
+    struct task *task = crew_wait(run->crew);
+
+    if (task)
+        unit_on_end(task);
+}
+
 void schedule(struct run *run)
 {
     struct window window = {0};
     bool exclusive = false;
 
     for (admit(run, &window); window.count && !session_stopped(run->session); admit(run, &window)) {
-        struct task *task;
-
         if (unit_is_done(*unit_at(&window, 0)))
             retire_oldest(&window);
-        else if (!start_next(run, &window, &exclusive) && (task = crew_wait(run->crew)) != NULL)
-            unit_on_end(task);
+        else if (!start_next(run, &window, &exclusive))
+            await_task(run);
         session_tick(run->session);
     }
     crew_free(run->crew);

@@ -210,7 +210,7 @@ void unit_start(struct unit *unit)
     }
     struct trial *trial = unit->queue[unit->started++];
 
-    workspace_discard(&trial->scratch);
+    workspace_discard(&unit->run->workspace, &trial->scratch);
     if (unit->stage == STAGE_BUILD)
         build_start(&unit->build, unit->run, trial);
     else
@@ -303,7 +303,7 @@ static void settle(struct unit *unit, struct trial *trial, struct task *task)
         unit->details.err = trial->err;
     }
     if (!failed)
-        workspace_discard(&trial->scratch);
+        workspace_discard(&unit->run->workspace, &trial->scratch);
 }
 
 static bool will_be_retried(const struct unit *unit, const struct trial *trial)

@@ -192,7 +192,7 @@ static void report_list(struct unit *unit)
 static void trial_release(struct trial *trial)
 {
     if (!trial->keeps_scratch)
-        workspace_discard(&trial->scratch);
+        workspace_discard(&trial->unit->run->workspace, &trial->scratch);
     free(trial->scratch);
 }
 
@@ -207,7 +207,7 @@ void unit_report(struct unit *unit)
     for (size_t i = 0; i < unit->case_count; i++)
         trial_release(&unit->cases[i]);
     unit->run->held_output -= unit->held_output;
-    workspace_discard(&unit->build.folder);
+    workspace_discard(&unit->run->workspace, &unit->build.folder);
     build_release(&unit->build);
     case_list_release(&unit->reported);
     arena_release(&unit->arena);

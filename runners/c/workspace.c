@@ -33,9 +33,18 @@ int workspace_open(struct workspace *workspace, struct err *err)
     return mkdir(workspace->builds, 0700) < 0 ? refuse(root, err) : 0;
 }
 
+static void remove_litter(struct workspace *workspace)
+{
+    for (size_t i = 0; i < workspace->litter.count; i++)
+        folder_remove(workspace->litter.items[i]);
+    strvec_release(&workspace->litter);
+}
+
 void workspace_close(struct workspace *workspace)
 {
-    workspace_discard(&workspace->builds);
+    workspace_discard(workspace, &workspace->builds);
+    workspace_discard(workspace, &workspace->spare);
+    remove_litter(workspace);
     if (workspace->root)
         rmdir(workspace->root);
     free(workspace->root);
@@ -62,13 +71,24 @@ char *workspace_new_build(struct workspace *workspace, struct err *err)
 
 char *workspace_new_scratch(struct workspace *workspace, struct err *err)
 {
-    return new_folder(workspace, workspace->root, "/", err);
+    char *spare = workspace->spare;
+
+    workspace->spare = NULL;
+    return spare ? spare : new_folder(workspace, workspace->root, "/", err);
 }
 
-void workspace_discard(char **path)
+void workspace_discard(struct workspace *workspace, char **path)
 {
     if (*path)
-        folder_remove(*path);
+        strvec_push(&workspace->litter, *path);
     free(*path);
     *path = NULL;
+}
+
+void workspace_tidy(struct workspace *workspace)
+{
+    struct err later; /* It comes up again when the folder is wanted. */
+
+    remove_litter(workspace);
+    workspace->spare = workspace_new_scratch(workspace, &later);
 }

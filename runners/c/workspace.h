@@ -3,15 +3,15 @@
 #ifndef C_WORKSPACE_H
 #define C_WORKSPACE_H
 
-#include <stdint.h>
-
-#include "base/err.h"
+#include "base/buf.h"
 
 /* The paths are absolute. Valid when zeroed. */
 struct workspace {
     char *root;
     char *builds; /* With its last slash. */
     uint64_t folders_made;
+    char *spare;          /* A scratch folder that was made ahead. */
+    struct strvec litter; /* Folders that wait to be removed. */
 };
 
 /* The caller owes workspace_close either way. */
@@ -24,7 +24,11 @@ void workspace_close(struct workspace *workspace);
 char *workspace_new_build(struct workspace *workspace, struct err *err);
 char *workspace_new_scratch(struct workspace *workspace, struct err *err);
 
-/* Removes such a folder, unless `*path` is NULL, and leaves it NULL. */
-void workspace_discard(char **path);
+/* Gives such a folder up, unless `*path` is NULL, and leaves it NULL. */
+void workspace_discard(struct workspace *workspace, char **path);
+
+/* Removes the folders that were given up, and makes the next scratch folder. Those two cost a third
+ * of what a small test does, so they are put off until one is running. */
+void workspace_tidy(struct workspace *workspace);
 
 #endif
