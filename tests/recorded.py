@@ -56,3 +56,14 @@ def record_suites(folder, cases_by_suite, *args, **keys):
     for name, cases in cases_by_suite.items():
         write_corpus(folder / name, cases)
     return run_suites(folder, suites, *args)
+
+
+def record_c(folder, expression):
+    """The stream of a run of two files of C tests, of which t.c asserts `expression`."""
+    folder.mkdir()
+    for name, claim in (("t", expression), ("u", "1")):
+        test = f'CONFORM_TEST("{name} holds") {{ CONFORM_ASSERT({claim}); }}'
+        (folder / f"{name}.c").write_text(f"#include <conform/test.h>\n{test}\n")
+    stream = folder / f"{folder.name}.ndjson"
+    conform("c", "--events", stream, "--no-cache", "t.c", "u.c", cwd=folder)
+    return stream

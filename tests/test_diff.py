@@ -12,6 +12,7 @@ from recorded import (
     UNSUPPORTED,
     conform_suite,
     record,
+    record_c,
     record_suites,
     run_suites,
     write_corpus,
@@ -95,6 +96,16 @@ def test_an_unexpected_pass_is_fixed_and_a_new_skip_is_lost(tmp_path):
     old = record(tmp_path / "old", {"a": FAIL, "b": PASS})
     new = record(tmp_path / "new", {"a": PASS, "b": PASS}, "--baseline", tmp_path / "known")
     assert diff(old, new) == (1, {"a": "fixed", "b": "no_longer_run"})
+
+
+def test_a_c_file_that_compiles_again_is_fixed(tmp_path):
+    good, broken = record_c(tmp_path / "good", "1"), record_c(tmp_path / "broken", "undeclared")
+    file, test = "t.c::(file)", "t.c::t holds"
+    assert diff(good, broken) == (1, {file: "newly_failing", test: "no_longer_run"})
+    assert diff(broken, good) == (0, {file: "fixed", test: "newly_passing"})
+
+    conform("c", "--events", good, "--no-cache", good.with_name("u.c"))
+    assert diff(broken, good) == (1, {file: "no_longer_run"})
 
 
 def test_the_text_names_each_change(tmp_path):

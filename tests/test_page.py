@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from conform_suite.page import percent, shell_word
-from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record, record_suites
+from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record, record_c, record_suites
 from support import SMOKE, conform
 from unruly import scripted
 
@@ -147,6 +147,13 @@ def test_a_failure_names_the_option_that_would_pass_it(show, tmp_path):
     assert page.each(".hint dd", "node.textContent") == ["passes with --flags ieee"]
 
 
+def test_a_c_file_that_does_not_compile_shows_why(show, tmp_path):
+    page = show(record_c(tmp_path / "run", "undeclared_name"))
+    page.find("summary").click()
+    assert (page.shown(".id"), page.shown("table")) == (["t.c::(file)"], [])
+    assert "undeclared_name" in page.shown(".stderr dd")[0]
+
+
 def test_a_large_group_is_listed_in_part_and_says_so(show, tmp_path):
     page = show(record(tmp_path / "run", {f"c{i}": FAIL for i in range(1100)}), "--examples", 2)
     page.find("summary").click()
@@ -266,9 +273,10 @@ def test_only_all_is_100_percent():
         ({"a": FAIL, "b": FAIL}, ["--max-failures", 1], "Failed", "The run is incomplete."),
         ({"a": PASS}, ["--min-passed", 2], "Failed", "--min-passed"),
         ({"a": PASS}, ["--subject", "./none.so"], "No verdict", "none.so"),
+        ({"a": PASS, "dectest:": "lost"}, [], "No verdict", "t.decTest:6: "),
         ({"a": UNSUPPORTED}, [], "Nothing judged", "no case was judged"),
     ],
-    ids=["shard", "stopped", "guard", "no-subject", "unsupported"],
+    ids=["shard", "stopped", "guard", "no-subject", "broken-file", "unsupported"],
 )
 def test_a_card_says_what_its_figures_leave_out(show, tmp_path, cases, args, verdict, caveat):
     page = show(record(tmp_path / "run", cases, *args))

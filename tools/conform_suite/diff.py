@@ -21,6 +21,7 @@ CRASHING = ("crashed", "timed_out")
 FAILING = ("failed", "expected_failures", *CRASHING)
 FATAL_KINDS = ("signal", "exit", "crash", "timeout")  # They tell an expected crash from a failure.
 ABSENT = "absent"
+WHOLE_FILE = "::(file)"  # A case of `c` that has a row only if its file cannot be built or run.
 
 REGRESSIONS = ("newly_failing", "no_longer_supported", "no_longer_run")
 CHANGES = (*REGRESSIONS, "fixed", "newly_passing")
@@ -49,19 +50,20 @@ class Side:
         self.cases: dict[str, Case] = {}
         self.doubts: list[str] = []
         self.omits_passes = self.folds_unsupported = False
+        self._whole_files: set[str] = set()  # Of the files that got as far as a verdict.
         if recording:
             self._read(recording)
 
     def _read(self, recording: Recording) -> None:
         passes, unsupported, repeated = 0, 0, None
         for case in recording.read():
-            passes += case.disposition == "passed" and not case.is_file
+            passes += case.disposition == "passed"
             unsupported += case.disposition == "unsupported"
-            if case.id in self.cases and not case.is_file:
+            if case.id in self.cases:
                 repeated = case.id
-            # Each shard reports on a file, and any fault speaks for all.
-            if case.id not in self.cases or case.disposition in FAILING:
-                self.cases[case.id] = replace(case, record=None) if case.record else case
+            self.cases[case.id] = replace(case, record=None) if case.record else case
+            if case.disposition in JUDGED:
+                self._whole_files.add(case.id.partition("::")[0] + WHOLE_FILE)
         summary, run = recording.summary, f"the run in {recording.origin}"
         self.omits_passes = passes < summary["passed"]
         self.folds_unsupported = unsupported < summary["unsupported"]
@@ -70,9 +72,9 @@ class Side:
         if repeated:
             self.doubts.append(f"{run} has two files of one name, and so {repeated} twice")
 
-    def find(self, other: Case) -> Case:
-        assumed = "passed" if self.omits_passes and not other.is_file else ABSENT
-        return self.cases.get(other.id) or Case(other.id, assumed, is_file=other.is_file)
+    def find(self, case_id: str) -> Case:
+        has_passed = self.omits_passes or case_id in self._whole_files
+        return self.cases.get(case_id) or Case(case_id, "passed" if has_passed else ABSENT)
 
 
 def classify(old: Case, new: Case) -> str | None:
@@ -83,8 +85,6 @@ def classify(old: Case, new: Case) -> str | None:
         return "newly_failing" if worse else None
     if now in PASSING and was in FAILING:
         return "fixed"
-    if new.is_file:  # Its cases tell the rest.
-        return None
     if now in PASSING:
         return None if was in PASSING else "newly_passing"
     if was in JUDGED:
@@ -127,8 +127,8 @@ def compare(name: str, old: Recording | None, new: Recording | None) -> Comparis
         result.doubts.append(
             "the number of unsupported cases changed, and not all are in the events"
         )
-    for _, case in sorted((before.cases | after.cases).items()):
-        pair = before.find(case), after.find(case)
+    for case_id in sorted(before.cases.keys() | after.cases.keys()):
+        pair = before.find(case_id), after.find(case_id)
         if kind := classify(*pair):
             result.changes[kind].append(pair)
     return result

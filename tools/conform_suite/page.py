@@ -264,11 +264,12 @@ def groups_list(heading: str, overviews: list[Overview], dispositions: Iterable[
 
 
 def section(backend: str, overviews: list[Overview]) -> Markup:
+    has_operations = any(name for overview in overviews for name in overview.operations)
     return element(
         "section",
         element("h2", backend),
         element("div.cards", map(card, overviews)),
-        operations_table(overviews) if any(o.operations for o in overviews) else "",
+        operations_table(overviews) if has_operations else "",
         groups_list("Failures", overviews, TROUBLE),
         groups_list("Known failures", overviews, ("expected_failures",)),
         groups_list("Not judged", overviews, UNJUDGED),

@@ -11,12 +11,6 @@ from .results import SUMMARY, field, read_run, typed
 from .status import ToolError
 from .summary import COUNTERS, check_summary
 
-# A file's outcomes that come with no failing case when the file as a whole went wrong.
-FILE_FAULTS = (
-    *("fail", "crash", "timeout", "compile_error", "compile_timeout"),
-    *("malformed_suite", "precompile_error"),
-)
-
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -25,7 +19,6 @@ class Case:
     operation: str = ""
     kind: str = ""  # Of its failure.
     record: Record | None = None  # Its event, unless it simply passed.
-    is_file: bool = False  # It stands for a whole file, and no counter includes it.
 
 
 @dataclass
@@ -38,19 +31,14 @@ class Recording:
     events: Callable[[], Iterator[Record]]
 
     def read(self, note: Callable[[Record], None] = lambda _: None) -> Iterator[Case]:
-        """Yields each case that has a row, and each file. Any other record goes to `note`."""
+        """Yields each case that has a row. Any other record goes to `note`."""
         rows: Counter[str] = Counter()
-        explained = False
         try:
             for record in self.events():
                 if record["event"] == "test_reported":
                     case = _case(record)
                     rows[case.disposition] += 1
-                    explained |= record.get("outcome") in FILE_FAULTS
                     yield case
-                elif record["event"] == "file_finished":
-                    yield _file(record, explained)
-                    explained = False
                 else:
                     note(record)
             if self.summary["complete"]:
@@ -76,13 +64,6 @@ def _case(record: Record) -> Case:
         return case
     failure = typed(record.get("failure", {}), dict, "'failure'")
     return replace(case, kind=typed(failure.get("kind", ""), str, "'kind'"), record=record)
-
-
-def _file(record: Record, explained: bool) -> Case:
-    name, outcome = record["path"].rpartition("/")[2], field(record, "outcome", str)
-    if outcome in FILE_FAULTS and not explained:
-        return Case(name, "failed", "", outcome, record, is_file=True)
-    return Case(name, "passed", is_file=True)
 
 
 def _stream_events(path: Path) -> Iterator[Record]:
