@@ -213,6 +213,13 @@ def test_a_run_without_a_verdict_gives_none(tmp_path, cases, args):
     assert_no_verdict(conform_suite("diff", stream, stream), "is incomplete, or has no verdict")
 
 
+def test_a_change_among_folded_unsupported_cases_gives_no_verdict(tmp_path):
+    cases = {f"c{i}": UNSUPPORTED for i in range(101)} | {"a": PASS, "b": PASS}
+    old, new = pair(tmp_path, cases, cases | {"b": UNSUPPORTED}, "--json", "--fold-unsupported")
+    assert diff(old, old) == (0, {})
+    assert_no_verdict(conform_suite("diff", old, new), "not all are in the events")
+
+
 def test_a_run_that_judged_nothing_exits_4(tmp_path):
     assert diff(*pair(tmp_path, {"a": UNSUPPORTED}, {"a": UNSUPPORTED})) == (4, {})
 

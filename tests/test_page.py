@@ -18,6 +18,7 @@ FIRST = {
     "boom": CRASH,
     "gap": UNSUPPORTED,
 }
+MOSTLY_UNSUPPORTED = {"a": PASS} | {f"c{i}": UNSUPPORTED for i in range(101)}
 SECOND = {"p0": PASS, "p1": FAIL}
 
 # No blank, so that each is one word of a decTest line.
@@ -273,10 +274,11 @@ def test_only_all_is_100_percent():
         ({"a": FAIL, "b": FAIL}, ["--max-failures", 1], "Failed", "The run is incomplete."),
         ({"a": PASS}, ["--min-passed", 2], "Failed", "--min-passed"),
         ({"a": PASS}, ["--subject", "./none.so"], "No verdict", "none.so"),
-        ({"a": PASS, "dectest:": "lost"}, [], "No verdict", "t.decTest:6: "),
+        ({"a": PASS, "precision:": "many", "b": PASS}, [], "No verdict", "t.decTest:6: "),
+        (MOSTLY_UNSUPPORTED, ["--json", "--fold-unsupported"], "OK", "a reason for only 100 "),
         ({"a": UNSUPPORTED}, [], "Nothing judged", "no case was judged"),
     ],
-    ids=["shard", "stopped", "guard", "no-subject", "broken-file", "unsupported"],
+    ids=["shard", "stopped", "guard", "no-subject", "broken-file", "folded", "unsupported"],
 )
 def test_a_card_says_what_its_figures_leave_out(show, tmp_path, cases, args, verdict, caveat):
     page = show(record(tmp_path / "run", cases, *args))

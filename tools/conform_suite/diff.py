@@ -6,12 +6,14 @@ failure here, and an unexpected pass is a pass.
 
 import argparse
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from .events import Record
 from .recording import Case, Recording, is_stream, read_recordings
+from .results import field
 from .status import FAILED, INTERNAL, NO_VERDICT, NOTHING_JUDGED, PASSED, ToolError, complain, worst
 from .summary import JUDGED, count
 from .text import inert
@@ -49,16 +51,18 @@ class Side:
     def __init__(self, recording: Recording | None) -> None:
         self.cases: dict[str, Case] = {}
         self.doubts: list[str] = []
-        self.omits_passes = self.folds_unsupported = False
+        self.omits_passes = False
+        self.folded: Counter[str] = Counter()  # By file, the unsupported cases that have no row.
         self._whole_files: set[str] = set()  # Of the files that got as far as a verdict.
         if recording:
             self._read(recording)
 
     def _read(self, recording: Recording) -> None:
-        passes, unsupported, repeated = 0, 0, None
-        for case in recording.read():
+        passes, repeated = 0, None
+        for case in recording.read(self._note):
             passes += case.disposition == "passed"
-            unsupported += case.disposition == "unsupported"
+            if case.record and case.record.get("outcome") == "skip":
+                self.folded[PurePath(case.record["path"]).name] -= 1
             if case.id in self.cases:
                 repeated = case.id
             self.cases[case.id] = replace(case, record=None) if case.record else case
@@ -66,11 +70,14 @@ class Side:
                 self._whole_files.add(case.id.partition("::")[0] + WHOLE_FILE)
         summary, run = recording.summary, f"the run in {recording.origin}"
         self.omits_passes = passes < summary["passed"]
-        self.folds_unsupported = unsupported < summary["unsupported"]
         if not summary["complete"] or summary["exit_code"] in (NO_VERDICT, INTERNAL):
             self.doubts.append(f"{run} is incomplete, or has no verdict")
         if repeated:
             self.doubts.append(f"{run} has two files of one name, and so {repeated} twice")
+
+    def _note(self, record: Record) -> None:
+        if record["event"] == "file_finished":
+            self.folded[PurePath(record["path"]).name] += field(record, "skipped_tests", int)
 
     def find(self, case_id: str) -> Case:
         has_passed = self.omits_passes or case_id in self._whole_files
@@ -122,11 +129,8 @@ def compare(name: str, old: Recording | None, new: Recording | None) -> Comparis
     omits_passes = before.omits_passes or after.omits_passes
     if omits_passes and old and new and not have_same_cases(old, new):
         result.doubts.append(OMITTED_PASSES)
-    folds = before.folds_unsupported or after.folds_unsupported
-    if folds and old and new and old.summary["unsupported"] != new.summary["unsupported"]:
-        result.doubts.append(
-            "the number of unsupported cases changed, and not all are in the events"
-        )
+    if old and new and +before.folded != +after.folded:
+        result.doubts.append("the unsupported cases changed, and not all are in the events")
     for case_id in sorted(before.cases.keys() | after.cases.keys()):
         pair = before.find(case_id), after.find(case_id)
         if kind := classify(*pair):

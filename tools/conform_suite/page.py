@@ -105,6 +105,9 @@ def caveats(overview: Overview) -> Iterator[str]:
         yield "The run is incomplete."
     if summary["flaky"]:
         yield f"{summary['flaky']:,} passed only on a retry."
+    listed = sum(group.size for group in overview.groups if group.disposition == "unsupported")
+    if summary["complete"] and listed < summary["unsupported"]:
+        yield f"The events give a reason for only {listed:,} of the unsupported cases."
     yield from recording.problems
     for error in overview.errors:
         if not any(error in problem for problem in recording.problems):

@@ -48,9 +48,10 @@ class Recording:
 
 
 def _check_rows(rows: Counter[str], summary: Record) -> None:
-    """Or a failure could go missing. Only passes may be left out."""
+    """Or a failure could go missing. Only passes and unsupported cases may be left out."""
     for name in COUNTERS:
-        if rows[name] != summary[name] and not (name == "passed" and rows[name] < summary[name]):
+        least = 0 if name in ("passed", "unsupported") else summary[name]
+        if not least <= rows[name] <= summary[name]:
             raise ValueError(f"{name} is {rows[name]} in them and {summary[name]} in the summary")
 
 
