@@ -311,7 +311,8 @@ def test_a_hang_is_ended_with_all_that_it_started(project):
     project.tests("a.c", hangs="signal(SIGTERM, SIG_IGN); fork(); for (;;) pause();")
     project.tests("b.c", leaves_a_child="if (!fork()) for (;;) pause();")
     variables = [f"--env={name}={value}" for name, value in family.env.items()]
-    result = project.run(".", "--timeout=0.5", *variables)
+    assert project.run("b.c", *variables).counts == {"passed": 1}
+    result = project.run("a.c", "--timeout=0.5", *variables)
     assert kinds(result) == {"hangs": "timeout"}
     assert (files(result)["a.c"]["escalated"], files(result)["a.c"]["timeout_us"]) == (True, 500000)
     family.assert_gone()
@@ -351,6 +352,13 @@ def test_a_retry_reruns_only_crashes(project):
     assert result.warnings("flaky") == ["a.c::flaky"]
     assert result.counts == {"passed": 2, "failed": 1, "crashed": 1}
     assert len(list(project.tmp.glob("*/*"))) == 2
+
+
+def test_a_known_crash_does_not_make_its_file_flaky(project):
+    project.tests("a.c", known="abort();", fine="")
+    project.write("baseline", "crash a.c::known\n")
+    result = project.run("a.c", "--retries=1", "--baseline=baseline")
+    assert (result.exit_code, outcomes(result), result.of("warning")) == (0, {"a.c": "pass"}, [])
 
 
 def test_max_failures_spares_the_rest_of_a_file(project):

@@ -362,6 +362,7 @@ static void end_round(struct unit *unit)
             unit->queue[again++] = unit->queue[i];
     if (again) {
         report_attempt(unit, unit->queue[0]);
+        unit->was_retried_whole = unit->was_retried_whole || unit->stage != STAGE_RUN;
         unit->queued = again;
         unit->started = unit->ended = 0;
     } else if (unit->stage == STAGE_BUILD) {

@@ -138,16 +138,31 @@ static void describe_file(struct unit *unit)
     }
 }
 
-/* A retry of the build, or of the question for the tests' names, is no one case's. */
 static void note_flaky_file(struct unit *unit)
 {
     const struct session_file *file = unit->file;
 
-    if (unit->details.attempts_used < 2 || tally_outcome(&file->tally) != OUTCOME_PASS)
+    if (!unit->was_retried_whole || tally_outcome(&file->tally) != OUTCOME_PASS)
         return;
     unit->details.outcome = OUTCOME_FLAKY;
     session_warn(unit->run->session, "flaky", file->shown_path, "%s passed only on a retry",
                  file->shown_path);
+}
+
+/* What a TAP program wrote belongs to no one test point, but should be seen. It goes with the first
+ * that failed or, under --show-output, with the first of all. */
+static void lend_output(struct unit *unit)
+{
+    bool shows_all = unit->run->config->show_output;
+
+    for (struct trial *point = unit->cases; point < unit->cases + unit->case_count; point++) {
+        if (shows_all || would_fail(point)) {
+            point->has_run = true;
+            point->out = shows_all ? unit->whole.out : (struct captured){0};
+            point->err = unit->whole.err;
+            return;
+        }
+    }
 }
 
 static void report_run(struct unit *unit)
@@ -162,6 +177,8 @@ static void report_run(struct unit *unit)
                   : unit->knows_cases    ? OUTCOME_PASS
                                          : disposition_outcome(counted, false);
     }
+    if (unit->run->config->kind == KIND_TAP && unit->case_count)
+        lend_output(unit);
     for (size_t i = 0; i < unit->case_count; i++)
         record(unit, &unit->cases[i], NULL);
     unit->details.outcome = outcome;

@@ -43,6 +43,7 @@ struct unit {
     struct build build;
     struct case_list reported;
     bool knows_cases;
+    bool was_retried_whole; /* In building or in asking, which is no one case's doing. */
 
     /* The case `(file)`. It does the building and the asking, and gets a row if that goes wrong. */
     struct trial whole;

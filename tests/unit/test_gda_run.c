@@ -14,9 +14,22 @@
 
 #define CONTEXT "precision: 9\nrounding: up\nmaxExponent: 9\nminExponent: -9\n"
 
+/* A file of the build folder, for the caller to free. Where this program was built elsewhere, as by
+ * `conform c`, CONFORM_BUILD has that folder's absolute path. */
+static char *built_file(const char *name)
+{
+    const char *given = getenv("CONFORM_BUILD");
+    char *home = path_program_folder(), *above = path_join(home, "..");
+    char *path = path_join(str_starts_with(str_of(given), "/") ? given : above, name);
+
+    free(above);
+    free(home);
+    return path;
+}
+
 static int run_dispatcher(int argc, char **argv)
 {
-    char *folder = path_program_folder(), *program = path_join(folder, "../conform");
+    char *program = built_file("conform");
     struct strvec words = {0};
     int status = 0;
 
@@ -31,7 +44,6 @@ static int run_dispatcher(int argc, char **argv)
     assert_int_equal(waitpid(pid, &status, 0), pid);
     strvec_release(&words);
     free(program);
-    free(folder);
     return WEXITSTATUS(status);
 }
 
@@ -76,7 +88,7 @@ static void on_signal(int number)
 
 static void check_repeatable(char *report_option)
 {
-    char *folder = path_program_folder(), *subject = path_join(folder, "subjects/program_unruly");
+    char *subject = built_file("tests/subjects/program_unruly");
     char *argv[] = {"conform", report_option, "--subject-cmd", subject, "a.decTest", NULL};
     sigset_t blocked;
 
@@ -101,7 +113,6 @@ static void check_repeatable(char *report_option)
     free(before);
     free(expected);
     free(subject);
-    free(folder);
 }
 
 TEST(test_gda_run_twice_gives_the_dispatchers_bytes)

@@ -211,6 +211,7 @@ CONFORM_FUNCTION_ struct conform_value_ conform_string_(const char *text_)
                            char *: conform_string_, const char *: conform_string_,                 \
                            void *: conform_pointer_, const void *: conform_pointer_)(x)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `result` is a name, and is declared here. */
 #define CONFORM_TRY_(call, text, result)                                                           \
     __extension__({                                                                                \
         __typeof__(call) result = (errno = 0, call);                                               \
@@ -218,6 +219,7 @@ CONFORM_FUNCTION_ struct conform_value_ conform_string_(const char *text_)
                               default: conform_pointer_)(result), text, __FILE__, __LINE__);       \
         result;                                                                                    \
     })
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 CONFORM_FUNCTION_ int conform_is_number_(struct conform_value_ v_)
