@@ -159,18 +159,22 @@ static void test_bulk_decode_agrees_with_the_grammar(void **kernels)
     for_each_sample(*kernels, 120, check_decoding);
 }
 
-static int run_with(const char *name, const struct tf_kernels *kernels)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(test_bulk_scan_stops_at_any_wrong_byte, (void *)kernels),
-        cmocka_unit_test_prestate(test_bulk_scan_counts_whole_lines_only, (void *)kernels),
-        cmocka_unit_test_prestate(test_bulk_decode_agrees_with_the_grammar, (void *)kernels),
-    };
+#define NAME(test, kernels) #test " (" #kernels ")"
+#define TEST_WITH(test, kernels)                                                                   \
+    ((struct CMUnitTest){NAME(test, kernels), test, .initial_state = (kernels)})
 
-    return cmocka_run_group_tests_name(name, tests, NULL, NULL);
-}
-
+/* One group, so that the program gives one TAP report. */
 int main(void)
 {
-    return run_with("portable", &tf_portable_kernels) + run_with("AVX2", tf_avx2_kernels());
+    void *portable = (void *)&tf_portable_kernels, *avx2 = (void *)tf_avx2_kernels();
+    const struct CMUnitTest tests[] = {
+        TEST_WITH(test_bulk_scan_stops_at_any_wrong_byte, portable),
+        TEST_WITH(test_bulk_scan_counts_whole_lines_only, portable),
+        TEST_WITH(test_bulk_decode_agrees_with_the_grammar, portable),
+        TEST_WITH(test_bulk_scan_stops_at_any_wrong_byte, avx2),
+        TEST_WITH(test_bulk_scan_counts_whole_lines_only, avx2),
+        TEST_WITH(test_bulk_decode_agrees_with_the_grammar, avx2),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
