@@ -1,4 +1,4 @@
-# The small corpora that come with conform, each against a bundled subject:
+# The small corpora that come with conform, each against a bundled subject, or built with cc:
 #
 #     conform-suite run --config smoke.yaml --out results
 suites:
@@ -31,3 +31,21 @@ suites:
     paths: smoke/yaml
     subject: libyaml
     expect: {cases: 21, min_passed: 21}
+
+  c:
+    backend: c
+    paths: smoke/c
+    args: [--no-cache]
+    expect: {cases: 7, min_passed: 7}
+
+  c-program:
+    backend: c
+    paths: smoke/c/program
+    args: [--no-cache, --kind=program]
+    expect: {cases: 2, min_passed: 2}
+
+  c-tap:
+    backend: c
+    paths: smoke/c/tap
+    args: [--no-cache, --kind=tap]
+    expect: {cases: 3, min_passed: 3}

@@ -33,6 +33,11 @@ def write_unruly_suite(folder, count, odd=None, **keys):
     write_suites(folder, a={"backend": "gda", "subject": PLUGIN[1], "paths": "t.decTest", **keys})
 
 
+def c_tests(count, body=""):
+    tests = (f'CONFORM_TEST("t{i}") {{ {body} }}\n' for i in range(count))
+    return "#include <conform/test.h>\n" + "".join(tests)
+
+
 def run_in(folder, *args, out="out", **options):
     return conform_suite(
         "run", "--config=conform.yaml", f"--out={out}", *args, cwd=folder, **options

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from recorded import CRASH, FAIL, UNSUPPORTED, conform_suite
-from sharded import results, run_in, verdicts, write_suites, write_unruly_suite
+from sharded import c_tests, results, run_in, verdicts, write_suites, write_unruly_suite
 from support import SMOKE, check_summary, conform, official
 from unruly import PLUGIN, scripted, write_cases
 
@@ -24,6 +24,7 @@ WRONG = {
     "mpfr": ("cbrt", "53 53 n 8 3\n" * 9),
     "itl": ("wrong.itl", "testcase wrong {\n" + "    neg [1.0, 2.0] = [1.0, 2.0];\n" * 9 + "}\n"),
     "yaml": ("wrong.yaml", "- {name: Valid, yaml: a, fail: true}\n" * 9),
+    "c": ("wrong.c", c_tests(9, "CONFORM_ASSERT(0);")),
 }
 
 # Keys under which the bundled subject fails cases of an official corpus.
@@ -78,7 +79,9 @@ def test_shards_add_up_to_the_unsharded_run(tmp_path, backend, shards, shard_by)
     shutil.copytree(SMOKE / backend, tmp_path / "cases")
     (tmp_path / "cases" / name).write_text(text)
     write_suites(tmp_path, a={"backend": backend, "paths": "cases"})
-    assert_sharding_changes_nothing(tmp_path, shards, f"--shard-by={shard_by}")
+    assert_sharding_changes_nothing(
+        tmp_path, shards, f"--shard-by={shard_by}", env={"XDG_CACHE_HOME": str(tmp_path)}
+    )
 
 
 @pytest.mark.parametrize("shards", [2, 7, 64])
@@ -93,6 +96,17 @@ def test_shards_of_an_official_corpus_add_up_too(tmp_path, backend, shards):
 def test_the_first_thousand_failed_ids_are_those_of_the_whole(tmp_path):
     write_unruly_suite(tmp_path, 2600, {5: CRASH} | dict.fromkeys(range(100, 2600), FAIL))
     assert_sharding_changes_nothing(tmp_path, 2)
+
+
+def test_a_changed_c_file_is_noticed_by_a_shard_that_does_not_run_it(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.c").write_text(c_tests(2))
+    write_suites(tmp_path, a={"backend": "c", "paths": ".", "args": ["--no-cache"]})
+    assert run_parts(tmp_path) == [0, 0, 0]
+    assert merge(*PARTS, "--expect-cases=4", cwd=tmp_path)[0]["exit_code"] == 0
+    (tmp_path / "a.c").write_text(c_tests(1))
+    assert run_parts(tmp_path, parts=[2]) == [0]
+    assert_refused(merge(*PARTS, cwd=tmp_path), "in part2: different selection_digest")
 
 
 # ---- Summaries ----

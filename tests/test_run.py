@@ -15,6 +15,7 @@ import pytest
 
 from recorded import CRASH, FAIL, TOOL, UNSUPPORTED, conform_suite
 from sharded import (
+    c_tests,
     finish,
     hang_at,
     results,
@@ -224,6 +225,47 @@ def test_a_wrong_option_is_named(tmp_path, args):
     done = run_in(tmp_path, *args)
     assert done.returncode == 2
     assert args[-1].partition("=")[0] in done.stderr.splitlines()[-1]
+
+
+# ---- C, which shards by file ----
+
+
+@pytest.mark.parametrize(
+    ("keys", "exit_code"),
+    [
+        ({"expect": {"cases": 5}}, 0),
+        ({"expect": {"cases": 3}}, 2),
+        ({"args": ["--filter=a.c::t2"]}, 0),
+        ({"args": ["--filter=typo"]}, 4),
+    ],
+)
+def test_the_cases_of_all_files_are_added_up(tmp_path, keys, exit_code):
+    for name, count in (("a", 3), ("b", 2)):
+        (tmp_path / f"{name}.c").write_text(c_tests(count))
+    phases = [{"name": name, "files": f"{name}.c"} for name in "ab"]
+    write_suites(tmp_path, a={"backend": "c", "paths": ".", "phases": phases, **keys})
+    done = run_in(tmp_path, "--shards=2", "--", "--no-cache")
+    assert results(tmp_path / "out", done)["a"]["exit_code"] == exit_code
+
+
+def test_paths_in_args_are_relative_to_the_file(tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "one.h").write_text("int one(void);\n")
+    (tmp_path / "lib" / "one.c").write_text("int one(void) { return 1; }\n")
+    (tmp_path / "a.c").write_text("#include <one.h>\n" + c_tests(1, "CONFORM_ASSERT(one());"))
+    args = ["--no-cache", "--precompile", "./lib/one.c", "--build-arg=-I./lib"]
+    write_suites(tmp_path, a={"backend": "c", "paths": "a.c", "args": args})
+    done = conform_suite("run", "--config", tmp_path / "conform.yaml", "--out", tmp_path / "out")
+    assert (done.returncode, results(tmp_path / "out", done)["a"]["passed"]) == (0, 1)
+
+
+def test_a_suite_with_serial_files_runs_alone_and_last(tmp_path):
+    write_generator(tmp_path, f"sleep 0.5; touch done; echo {VECTOR}")
+    slow = json.loads((tmp_path / "conform.yaml").read_text())["suites"]["a"]
+    (tmp_path / "a.c").write_text(c_tests(1, f'CONFORM_ASSERT(!remove("{tmp_path}/done"));'))
+    serial = {"backend": "c", "paths": "a.c", "args": ["--no-cache", "--serial=a.c"]}
+    write_suites(tmp_path, serial=serial, slow=slow)
+    assert run_in(tmp_path, "--jobs=2").returncode == 0
 
 
 # ---- The folder ----

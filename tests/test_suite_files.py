@@ -121,7 +121,7 @@ def test_the_corpora_that_a_suite_can_name_are_those_with_a_pin(project):
     assert set(re.search(r"\(of (.*)\)", done.stderr)[1].split(", ")) == set(pins)
 
 
-@pytest.mark.parametrize("backend", ["gda", "testfloat", "mpfr", "itl", "yaml"])
+@pytest.mark.parametrize("backend", ["gda", "testfloat", "mpfr", "itl", "yaml", "c"])
 def test_no_switch_is_taken_to_have_a_value(project, backend):
     """A backend's row lists its switches, and must keep up with its table of options."""
     switches = re.findall(r"^  (--[a-z-]+)(?:  |$)", conform(backend, "--help").stdout, re.M)
@@ -225,7 +225,7 @@ def test_a_file_is_read_however_it_was_saved(project):
         ("suites: {a: {backend: gdb}}", '1:23: unknown backend "gdb"; the nearest is "gda"'),
         (f"{GDA}    basline: x", '5:5: unknown key "basline"; the nearest is "baseline"'),
         (f"{GDA}    paths: x", "5:5: "),
-        (f"{GDA}\tsubject: x", "5:1: "),
+        (f"{GDA}\tsubject: x", "5:1: found a tab character that violates indentation: YAML is"),
         (f"{GDA}    baseline: [x]", "5:15: baseline must be text, but this is a list"),
         (f'{GDA}    baseline: "a\\0b"', "5:15: baseline must hold no NUL"),
         (f"{GDA}    subject_cmd: a\xa0b", "5:18: subject_cmd has a no-break space"),

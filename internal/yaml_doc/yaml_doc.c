@@ -67,6 +67,18 @@ static int refuse_name(struct loader *loader, struct doc_place place, struct str
     return -1;
 }
 
+/* libyaml says of such a tab only that it cannot start a token. */
+static bool is_indented_with_tab(struct str text, size_t line_index)
+{
+    struct str line = {0};
+
+    for (size_t i = 0; i <= line_index; i++)
+        str_cut(&text, '\n', &line);
+    while (str_starts_with(line, " "))
+        line = str_after(line, 1);
+    return str_starts_with(line, "\t");
+}
+
 static int advance(struct loader *loader)
 {
     const yaml_parser_t *parser = &loader->parser;
@@ -80,7 +92,9 @@ static int advance(struct loader *loader)
     }
     refuse(loader, place_of(parser->problem_mark),
            parser->problem ? parser->problem : "out of memory");
-    if (parser->context)
+    if (is_indented_with_tab(loader->text, parser->problem_mark.line))
+        err_set(loader->err, "%s: YAML is indented with spaces, not tabs", loader->err->text);
+    else if (parser->context)
         err_set(loader->err, "%s (%s at line %zu)", loader->err->text, parser->context,
                 parser->context_mark.line + 1);
     return -1;

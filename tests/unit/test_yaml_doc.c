@@ -82,7 +82,9 @@ TEST(test_yaml_doc_alias_is_the_latest_anchor_at_its_own_place)
 
 TEST(test_yaml_doc_faults_have_a_place_and_a_cause)
 {
-    assert_refused("a:\n\tb: 1\n", "2:1: found character that cannot start any token");
+    assert_refused(
+        "a:\n\tb: 1\n",
+        "2:1: found character that cannot start any token: YAML is indented with spaces");
     assert_refused("a: 1\nb: é\xFF\n", "2:5: invalid leading UTF-8 octet; the file must be UTF-8");
     assert_refused("b: 1\na: 2\n'b': 3\n", "3:1: \"b\" is already a key");
     assert_refused("[a]: 1\n", "1:1: a key must be text");
