@@ -6,7 +6,17 @@ import subprocess
 import pytest
 
 from conform_suite.page import percent, shell_word
-from recorded import CRASH, FAIL, PASS, UNSUPPORTED, conform_suite, record, record_c, record_suites
+from recorded import (
+    CRASH,
+    FAIL,
+    PASS,
+    UNSUPPORTED,
+    conform_suite,
+    record,
+    record_c,
+    record_suites,
+    write_corpus,
+)
 from support import SMOKE, conform
 from unruly import scripted
 
@@ -299,6 +309,13 @@ def test_a_suites_card_gives_each_of_its_problems_once(show, tmp_path, args, ver
     page = show(record_suites(tmp_path, {"x": {"a": PASS, "b": PASS}}, *args, expect={"cases": 3}))
     assert page.shown(".verdict") == [verdict] * 2
     assert sum(caveat in shown for shown in page.shown(".caveat")) == 1
+
+
+def test_a_phase_that_judged_nothing_is_no_problem_of_its_suite(show, tmp_path):
+    write_corpus(tmp_path / "x", {"a": UNSUPPORTED}).rename(tmp_path / "x" / "idle.decTest")
+    phases = [{"name": "idle", "files": "idle*"}, {"name": "rest", "files": "*"}]
+    page = show(record_suites(tmp_path, {"x": {"a": PASS}}, "--shards", 1, phases=phases))
+    assert page.shown(".counters, .caveat") == ["1 passed 1 unsupported"]
 
 
 # ---- The file ----

@@ -44,9 +44,7 @@ class Overview:
                 counts.update({name: results.field(row, name, int) for name in COUNTERS})
         elif record["event"] == "error" and len(self.errors) < ERRORS_MAX:
             place = f"{record['path']}:{record.get('line')}: " if record.get("path") else ""
-            error = place + results.field(record, "message", str)
-            if error not in self.errors:  # Every shard meets a broken file.
-                self.errors.append(error)
+            self.errors.append(place + results.field(record, "message", str))
 
 
 def group_key(case: Case) -> tuple[str, str, str]:

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .overview import UNJUDGED, Group, Overview
-from .recording import Case
+from .recording import Case, is_stream
 from .status import FAILED, PASSED, worst
 from .summary import FAILURES, JUDGED, count
 from .text import inert
@@ -108,10 +108,8 @@ def caveats(overview: Overview) -> Iterator[str]:
     listed = sum(group.size for group in overview.groups if group.disposition == "unsupported")
     if summary["complete"] and listed < summary["unsupported"]:
         yield f"The events give a reason for only {listed:,} of the unsupported cases."
-    yield from recording.problems
-    for error in overview.errors:
-        if not any(error in problem for problem in recording.problems):
-            yield error
+    # A merge has weighed its shards' errors: that one phase judged nothing, say, is no problem.
+    yield from overview.errors if is_stream(recording.origin) else recording.problems
 
 
 def card(overview: Overview) -> Markup:
