@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 
@@ -100,6 +101,13 @@ ok 8 - plain
     assert list(project.rerun(result.rows["a.c::wrong"]).rows) == ["a.c::wrong"]
 
 
+def test_the_first_failed_point_shows_standard_error(project):
+    report = "1..3\nok 1\nnot ok 2\nnot ok 3\n"
+    project.program("a.c", 'fputs("a clue", stderr);' + prints(report, 1))
+    rows = project.run("a.c", "--kind=tap").rows.values()
+    assert [row.get("captured_stderr") for row in rows] == [None, "a clue", None]
+
+
 def test_a_bad_report_is_one_failed_case(project):
     reports = {
         "empty": ("", "no_report"),
@@ -184,13 +192,16 @@ def test_this_projects_cmocka_tests(project):
     project.cc = require_compiler(os.environ.get("CC", "cc"))
     packages = ["pkg-config", "--cflags", "--libs", "cmocka", "libxxhash", "yaml-0.1"]
     libraries = shlex.split(subprocess.check_output(packages, text=True))
-    includes = [f"-I{ROOT / folder}" for folder in ("internal", "runners")]
+    includes = [f"-I{ROOT / folder}" for folder in (".", "internal", "runners", "runners/include")]
     args = "-D_GNU_SOURCE", *includes, BUILD / "libconform.a", *libraries, "-lm"
     unit = ROOT / "tests" / "unit"
-    sources = [unit / "test_serialize.c", unit / "test_text.c"]
+    sources = sorted(unit.glob("test_*.c"))
     result = project.run(
         *("--kind=tap", "--precompile", unit / "support.c", *sources),
+        *("--timeout=120", f"--env=CONFORM_BUILD={BUILD}"),
         *(f"--build-arg={arg}" for arg in args),
     )
-    tests = sum(source.read_text().count("\nTEST(") for source in sources)
-    assert (result.exit_code, result.counts) == (0, {"passed": tests})
+    assert (result.exit_code, result.ids("failed"), len(files(result))) == (0, [], len(sources))
+    for source in sources:
+        declared = re.findall(r"^TEST\((\w+)\)", source.read_text(), re.MULTILINE)
+        assert {f"{source.name}::{name}" for name in declared} <= result.rows.keys()
