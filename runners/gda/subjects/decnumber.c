@@ -273,7 +273,8 @@ static void reply_encoding(struct conform_reply *reply, const struct operation *
 static void reply_number(struct conform_reply *reply, const struct operation *operation,
                          const decNumber *result)
 {
-    char *text = malloc((size_t)result->digits + 14); /* As decNumberToString asks. */
+    /* decNumberToString asks for 14 more, but a subnormal's exponent can have a tenth digit. */
+    char *text = malloc((size_t)result->digits + 32);
 
     if (!text)
         abort();
