@@ -30,9 +30,8 @@ struct settings {
     struct filter filter;
     struct strvec excludes;
     const char *suffix;
-    bool no_includes;
     struct shard_spec shard;
-    bool shard_by_hash;
+    bool shard_by_hash, no_includes;
 
     /* Verdicts. */
     const char *subject, *subject_command, *compare;
