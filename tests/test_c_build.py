@@ -35,7 +35,7 @@ def test_editing_a_header_rebuilds_exactly_its_readers(project, cc):
     system = project.write("system/system.h", "#define N 1\n")
     for name, header in ("a.c", '"outer.h"'), ("b.c", f'"{inner}"'), ("c.c", "<system.h>"):
         project.tests(name, f"#include {header}", n="CONFORM_ASSERT_EQ(N, 1);")
-    args = ".", "--build-arg=-isystem", "--build-arg=system"
+    args = ".", "--build-arg=-isystem", "--build-arg=system", "--build-arg=-MMD"
     assert rebuilt(project.run(*args)) == ["a.c", "b.c", "c.c"]
     os.utime(inner)
     assert rebuilt(project.run(*args)) == []

@@ -52,9 +52,13 @@ static void add_arguments(const struct run *run, enum build_goal goal, struct st
         strvec_push(argv, "-DCONFORM_TESTING");
     if (run->config->kind == KIND_TESTS && goal == BUILD_OBJECT)
         strvec_push(argv, "-DCONFORM_PRECOMPILED");
-    for (size_t i = 0; i < args->count; i++)
+    for (size_t i = 0; i < args->count; i++) {
+        /* It comes with flags copied from a makefile, and would hide the system's headers. */
+        if (strcmp(args->items[i], "-MMD") == 0)
+            continue;
         if (goal == BUILD_PROGRAM || !take_linker_argument(args, &i))
             strvec_push(argv, args->items[i]);
+    }
     if (run->include_folder)
         strvec_pushf(argv, "-I%s", run->include_folder);
 }

@@ -33,11 +33,10 @@ static int run_dispatcher(int argc, char **argv)
     struct strvec words = {0};
     int status = 0;
 
-    for (int i = 0; i < argc; i++) {
+    strvec_push(&words, argv[0]);
+    strvec_push(&words, "--backend=gda");
+    for (int i = 1; i < argc; i++)
         strvec_push(&words, argv[i]);
-        if (i == 0)
-            strvec_push(&words, "--backend=gda");
-    }
     pid_t pid = fork();
     if (pid == 0)
         _exit(execv(program, words.items));
