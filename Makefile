@@ -158,7 +158,6 @@ $(FUZZ:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(call objects,tests/fuzz/%.c tests/fuzz/
 
 LINTED_FOLDERS := cli corpus internal runners tests tools
 C_FILES = $(shell find $(LINTED_FOLDERS) -name '*.[ch]')
-PYTHON_SOURCES = $(shell find runners tools -name '*.py')
 # A subject whose library is missing cannot be parsed.
 TIDY_FILES ?= $(filter-out $(shell find runners -path '*/subjects/*'),$(filter %.c,$(C_FILES))) \
 	$(SUBJECT_SOURCES)
@@ -167,7 +166,8 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES)
 	ruff check $(LINTED_FOLDERS)
 	ruff format --check $(LINTED_FOLDERS)
-	mypy $(PYTHON_SOURCES)
+	mypy tools
+	for example in $(wildcard runners/*/examples/*.py); do mypy $$example || exit 1; done
 	@printf '%s\n' $(TIDY_FILES) | xargs -P "$$(nproc)" -I{} \
 		clang-tidy --quiet {} -- -std=c11 $(WARNINGS) -fno-caret-diagnostics $(ALL_CPPFLAGS) $(SUBJECT_CPPFLAGS)
 

@@ -77,6 +77,16 @@ class TestGrammar:
         assert message.startswith(f"a.decTest:5:{column}: ")
         assert done.of("file_finished")[0]["outcome"] == "malformed_suite"
 
+    @pytest.mark.parametrize(
+        ("line", "cause"),
+        [("c echo 1\xa0-> 1", "a no-break space"), ("c echo 1 \u2192 1", "a typographic arrow")],
+    )
+    def test_a_character_that_only_looks_right_is_named(self, file, line, cause):
+        write_dectest(file, line)
+        done = run("gda", *PLUGIN, file)
+        assert done.exit_code == 2
+        assert done.stderr.endswith(f"the case has {cause}\n")
+
     @pytest.mark.parametrize("line", ["precision: 0", "precision 5", "clamp: 2", "rounding:"])
     def test_a_broken_directive_ends_its_file_in_every_shard(self, file, line):
         write_dectest(file, "a echo 1 -> 1", line, "b echo 1 -> 1")

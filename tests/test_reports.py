@@ -42,7 +42,7 @@ def assert_inert(text):
 
 class TestText:
     def test_failures_are_grouped_and_placed(self, tmp_path):
-        odd = {i: "add 1.0 -> 1.00" for i in range(5)} | {7: "abs 1 -> 2", 8: "decline why -> 1"}
+        odd = dict.fromkeys(range(5), "add 1.0 -> 1.00") | {7: "abs 1 -> 2", 8: "decline why -> 1"}
         write_cases(tmp_path / "a.decTest", 10, odd)
         text = conform("gda", *PLUGIN, "a.decTest", cwd=tmp_path).stdout
         assert re.findall("^FAIL .*", text, re.MULTILINE) == [

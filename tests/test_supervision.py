@@ -146,7 +146,7 @@ class TestRetries:
 class TestLimits:
     @each_subject
     def test_max_failures_stops_the_run(self, tmp_path, subject):
-        odd = {i: "echo 1 -> 2" for i in (10, 20, 30, 40)}
+        odd = dict.fromkeys((10, 20, 30, 40), "echo 1 -> 2")
         write_cases(tmp_path / "a.decTest", 5000, odd)
         write_cases(tmp_path / "b.decTest", 5)
         done = run("gda", *subject, "--max-failures", 3, tmp_path)

@@ -66,6 +66,17 @@ bool str_has_word(struct str words, const char *word)
     return false;
 }
 
+bool str_is_identifier(struct str s)
+{
+    for (size_t i = 0; i < s.size; i++) {
+        char c = ascii_lower(s.data[i]);
+
+        if (!(c >= 'a' && c <= 'z') && !(i > 0 && (c == '_' || ascii_is_digit(c))))
+            return false;
+    }
+    return s.size > 0;
+}
+
 bool str_to_u64(struct str s, uint64_t *value)
 {
     uint64_t sum = 0;

@@ -40,10 +40,11 @@ static inline struct str str_head(struct str s, size_t size)
     return (struct str){s.data, size < s.size ? size : s.size};
 }
 
-/* What is left after the first `size` bytes. */
+/* What is left after the first `size` bytes. Even when empty it points into `s`, at its end. */
 static inline struct str str_after(struct str s, size_t size)
 {
-    return size < s.size ? (struct str){s.data + size, s.size - size} : STR("");
+    size = size < s.size ? size : s.size;
+    return s.data ? (struct str){s.data + size, s.size - size} : STR("");
 }
 
 static inline bool str_starts_with(struct str s, const char *prefix)
@@ -90,6 +91,9 @@ bool str_cut(struct str *rest, char separator, struct str *head);
 
 /* Whether `word` is one of the blank-separated `words`. */
 bool str_has_word(struct str words, const char *word);
+
+/* A letter, then letters, digits and underscores. */
+bool str_is_identifier(struct str s);
 
 /* Decimal digits and nothing else; false on junk and on overflow. */
 bool str_to_u64(struct str s, uint64_t *value);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/mem.h"
 #include "base/scan.h"
 
 static bool is_continuation(char byte)
@@ -35,6 +36,29 @@ bool utf8_is_valid(struct str s)
         if ((size = utf8_decode(s, &code_point)) == 0)
             return false;
     return true;
+}
+
+const char *text_find_lookalike(struct str s)
+{
+    static const struct {
+        uint32_t first, last;
+        const char *name;
+    } lookalikes[] = {
+        {0x00A0, 0x00A0, "a no-break space"},       {0x202F, 0x202F, "a no-break space"},
+        {0x200B, 0x200D, "an invisible character"}, {0x2010, 0x2013, "a typographic dash"},
+        {0x2212, 0x2212, "a typographic minus"},    {0x2018, 0x201F, "a curly quote"},
+        {0x2192, 0x2192, "a typographic arrow"},
+    };
+
+    for (; s.size; s = str_after(s, 1)) {
+        uint32_t code_point = 0;
+        bool is_character = utf8_decode(s, &code_point) > 0;
+
+        for (size_t i = 0; is_character && i < COUNT_OF(lookalikes); i++)
+            if (code_point >= lookalikes[i].first && code_point <= lookalikes[i].last)
+                return lookalikes[i].name;
+    }
+    return NULL;
 }
 
 static bool is_active(uint32_t c)

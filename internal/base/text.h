@@ -11,6 +11,10 @@
 size_t utf8_decode(struct str s, uint32_t *code_point);
 bool utf8_is_valid(struct str s);
 
+/* The name of the first character of `s` that a word processor puts in place of an ASCII one, as in
+ * "a no-break space"; or NULL. */
+const char *text_find_lookalike(struct str s);
+
 /* Appends `s` with `\xHH` in place of each byte that a terminal, an XML parser or a CI runner
  * could act on: controls other than tab, broken UTF-8, direction overrides, noncharacters, a
  * leading `::` and the bracket of `##[`. Applying it twice changes nothing more. */

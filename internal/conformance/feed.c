@@ -1,4 +1,5 @@
 #include "base/mem.h"
+#include "base/text.h"
 #include "conformance/loop.h"
 
 enum {
@@ -125,12 +126,15 @@ bool feed_select(struct feed *feed, struct case_ref *ref)
 
 void feed_malformed(struct feed *feed, uint64_t column, const char *format, ...)
 {
+    const char *lookalike = text_find_lookalike(open_case(feed)->source);
     struct buf message = {0};
     va_list args;
 
     va_start(args, format);
     buf_vprintf(&message, format, args);
     va_end(args);
+    if (lookalike)
+        buf_printf(&message, "; note that the case has %s", lookalike);
     decide(feed, CASE_MALFORMED, buf_str(&message));
     open_case(feed)->column = column;
     buf_release(&message);

@@ -88,17 +88,6 @@ static bool check_shape(struct reader *reader, struct str line)
     return true;
 }
 
-static bool is_name(struct str word)
-{
-    for (size_t i = 0; i < word.size; i++) {
-        char c = ascii_lower(word.data[i]);
-
-        if (!(c >= 'a' && c <= 'z') && !(i > 0 && (c == '_' || ascii_is_digit(c))))
-            return false;
-    }
-    return word.size > 0;
-}
-
 static bool read_conditions(struct reader *reader, uint32_t *conditions)
 {
     const struct gda_tokens *tokens = &reader->tokens;
@@ -111,8 +100,9 @@ static bool read_conditions(struct reader *reader, uint32_t *conditions)
 
         if (!bit) {
             /* At the very end of the input, an unknown name is more likely half of a known one. */
-            if (!is_name(token->text) || (reader->in->unterminated && i + 1 == tokens->count &&
-                                          gda_condition_starts_with(token->text)))
+            if (!str_is_identifier(token->text) ||
+                (reader->in->unterminated && i + 1 == tokens->count &&
+                 gda_condition_starts_with(token->text)))
                 return refuse(reader, token->column, "expected the name of a condition");
             if (added_count == GDA_ADDED_CONDITIONS_MAX)
                 return refuse(reader, token->column, "a case has at most 16 conditions of its own");

@@ -24,7 +24,7 @@ struct str mpfr_file_function(const char *base_name)
     struct str rest = str_of(hyphen ? hyphen + 1 : base_name), function;
 
     str_cut(&rest, '.', &function);
-    return mpfr_is_function_name(function) ? function : STR("");
+    return str_is_identifier(function) ? function : STR("");
 }
 
 /* Such a file is data whatever it holds, so that a ruined one is an error and not a warning. */

@@ -7,7 +7,7 @@
 
 static int set_function(void *field, const char *name, const char *value, struct err *err)
 {
-    if (!mpfr_is_function_name(str_of(value)))
+    if (!str_is_identifier(str_of(value)))
         return err_set(err, "--%s needs a name such as rec_sqrt, not \"%s\"", name, value);
     *(const char **)field = value;
     return 0;

@@ -7,17 +7,6 @@ const char *const mpfr_rounding_names[] = {"n", "z", "u", "d", "a", "na", "*", "
 
 /* ---- Fields ---- */
 
-bool mpfr_is_function_name(struct str name)
-{
-    for (size_t i = 0; i < name.size; i++) {
-        char c = ascii_lower(name.data[i]);
-
-        if (!(c >= 'a' && c <= 'z') && !(i > 0 && (c == '_' || ascii_is_digit(c))))
-            return false;
-    }
-    return name.size > 0;
-}
-
 bool mpfr_split(struct str line, struct mpfr_fields *fields)
 {
     *fields = (struct mpfr_fields){.line = line};
@@ -27,7 +16,7 @@ bool mpfr_split(struct str line, struct mpfr_fields *fields)
     if (fields->count == 5)
         fields->layout = MPFR_DATA_CHECK;
     else if (fields->count == 10)
-        fields->layout = mpfr_is_function_name(fields->items[0]) ? MPFR_ELEMENTARY : MPFR_POW_SI;
+        fields->layout = str_is_identifier(fields->items[0]) ? MPFR_ELEMENTARY : MPFR_POW_SI;
     return fields->count && !str_starts_with(fields->items[0], "#");
 }
 

@@ -49,8 +49,6 @@ bool mpfr_resembles_row(const struct mpfr_fields *fields);
 /* The function that the row itself names. It is empty in the five-field layout. */
 struct str mpfr_row_function(const struct mpfr_fields *fields);
 
-bool mpfr_is_function_name(struct str name);
-
 struct mpfr_row {
     int64_t precision, operand_precision;
     enum mpfr_rounding rounding;

@@ -6,7 +6,7 @@ const struct tf_type tf_flags_field = {"flags", TF_UNSIGNED, 2};
 
 struct parser {
     const struct tf_function *function;
-    struct str line, rest, field;
+    struct str rest, field;
 };
 
 bool tf_line_is_case(struct str line)
@@ -30,10 +30,11 @@ static int refuse_field(const struct parser *parser, const char *role, const cha
 static int parse_field(struct parser *parser, const char *role, const struct tf_type *type,
                        uint64_t *value, struct err *err)
 {
+    struct str end = {parser->rest.data + parser->rest.size, 0};
     struct err wanted;
 
     if (!str_next_word(&parser->rest, &parser->field)) {
-        parser->field = (struct str){parser->line.data + parser->line.size, 0};
+        parser->field = end;
         return err_set(err, "the line ends before %s of %s", role, parser->function->name);
     }
     if (parser->field.size == type->digits && tf_value_parse(type, parser->field, value))
@@ -66,7 +67,7 @@ static int parse_fields(struct parser *parser, struct tf_case *parsed, struct er
 int tf_line_parse(const struct tf_function *function, struct str line, struct tf_case *parsed,
                   uint64_t *column, struct err *err)
 {
-    struct parser parser = {function, line, line, line};
+    struct parser parser = {function, line, line};
 
     if (parse_fields(&parser, parsed, err) == 0)
         return 0;

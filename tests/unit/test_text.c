@@ -44,6 +44,16 @@ TEST(test_scans_agree_with_a_loop_over_bytes)
     }
 }
 
+TEST(test_an_empty_rest_still_tells_its_position)
+{
+    struct str line = STR("one  "), rest = line, word;
+
+    while (str_next_word(&rest, &word))
+        continue;
+    assert_ptr_equal(word.data, line.data + line.size);
+    assert_ptr_equal(str_after(line, 99).data, line.data + line.size);
+}
+
 TEST(test_utf8_refuses_overlong_forms_surrogates_and_cut_characters)
 {
     static const char *const broken[] = {"\x80",         "\xC0\xAF",         "\xE0\x9F\xBF",
@@ -146,6 +156,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_scans_agree_with_a_loop_over_bytes),
+        cmocka_unit_test(test_an_empty_rest_still_tells_its_position),
         cmocka_unit_test(test_utf8_refuses_overlong_forms_surrogates_and_cut_characters),
         cmocka_unit_test(test_inert_text_is_valid_free_of_commands_and_stable),
         cmocka_unit_test(test_window_cuts_between_characters_and_counts_what_it_drops),

@@ -26,7 +26,7 @@ def _start_up(bench: Bench) -> Iterator[Figure]:
 
 def _crashes(bench: Bench) -> Iterator[Figure]:
     plugin = bench.build / "tests" / "subjects" / "plugin_unruly.so"
-    unruly = [bench.conform, "gda", "--max-failures", "0", "--subject", plugin]
+    unruly: list[str | Path] = [bench.conform, "gda", "--max-failures", "0", "--subject", plugin]
     commands = [
         Command([bench.program("empty")]),
         Command([*unruly, _cases(bench, "calm", ["echo 1 -> 1", "echo 1 -> 1"] * CRASHES)]),
@@ -58,7 +58,7 @@ def _replay(bench: Bench, corpus: Path, name: str, replies: list[str]) -> Comman
 
 def _corpus(bench: Bench) -> Iterator[Figure]:
     corpus = bench.corpus("dectest")
-    gda = [bench.conform, "gda", corpus]
+    gda: list[str | Path] = [bench.conform, "gda", corpus]
     greeting, *replies = _record_replies(bench, corpus)
     zeros = [f"{number}\tok\t\t0" for number in range(1, len(replies) + 1)]
     commands = [
