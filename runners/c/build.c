@@ -72,9 +72,6 @@ static void make_command(struct build *build, const struct run *run, const struc
     if (build->goal == BUILD_PROGRAM)
         strvec_extend(&build->argv, &run->objects);
     strvec_extend(&build->argv, arguments);
-    if (run->cache.folder)
-        inputs_ask(run->compiler.listing, build->folder, build->goal == BUILD_PROGRAM,
-                   &build->argv);
 }
 
 /* ---- The cache ---- */
@@ -133,6 +130,26 @@ static void fetch(struct build *build, struct run *run)
         session_warn(run->session, "cache-rebuild", build->source,
                      "the cache's entry for %s is damaged, so it is built again", build->source);
     build->is_done = answer == CACHE_HIT;
+}
+
+/* The trial builds wait for the first miss, so that a run with a warm cache is spared them. */
+static void ask_for_inputs(struct build *build, struct run *run)
+{
+    struct compiler *compiler = &run->compiler;
+    struct err why;
+
+    if (compiler->listing == LISTING_NONE) {
+        char *folder = workspace_new_build(&run->workspace, &why);
+
+        if (folder) {
+            compiler_probe(compiler, folder);
+            err_set(&why, "%s cannot list the files that it reads", compiler->path);
+        }
+        workspace_discard(&run->workspace, &folder);
+        if (compiler->listing == LISTING_NONE && !session_stopped(run->session))
+            run_without_cache(run, why.text);
+    }
+    inputs_ask(compiler->listing, build->folder, build->goal == BUILD_PROGRAM, &build->argv);
 }
 
 /* Those with a lasting path. The others are temporary files, or are in `key.linked`. */
@@ -194,6 +211,8 @@ bool build_open(struct build *build, struct run *run, const char *source, enum b
     if (run->cache.folder) {
         make_key(build, run, &arguments);
         fetch(build, run);
+        if (!build->is_done)
+            ask_for_inputs(build, run);
     }
     strvec_release(&arguments);
     return true;

@@ -152,20 +152,14 @@ static char *find_include_folder(void)
     return found;
 }
 
-static int open_cache(struct run *run, struct err *err)
+static void open_cache(struct run *run)
 {
-    char *folder = workspace_new_build(&run->workspace, err);
+    struct err err;
 
-    if (!folder || cache_open(&run->cache, run->config->cache_dir, err) < 0) {
-        free(folder);
-        return -1;
-    }
-    compiler_examine(&run->compiler, folder, run->crew);
-    workspace_discard(&run->workspace, &folder);
-    if (run->compiler.listing != LISTING_NONE)
-        return 0;
-    cache_close(&run->cache);
-    return err_set(err, "%s cannot list the files that it reads", run->compiler.path);
+    if (cache_open(&run->cache, run->config->cache_dir, &err) == 0)
+        compiler_identify(&run->compiler);
+    else
+        run_without_cache(run, err.text);
 }
 
 /* Returns false if the run has stopped. */
@@ -173,7 +167,7 @@ static bool set_up(struct run *run)
 {
     const struct c_config *config = run->config;
     struct session *session = run->session;
-    int error = compiler_find(&run->compiler, config->cc, config->compile_timeout_us, run->crew);
+    int error = compiler_find(&run->compiler, config->cc, config->compile_timeout_us);
     struct err err;
 
     session_start(session, run->compiler.path, config->seed.is_set ? &config->seed.value : NULL);
@@ -185,8 +179,8 @@ static bool set_up(struct run *run)
                          error);
     else if (workspace_open(&run->workspace, &err) < 0)
         session_abort(session, EXIT_INTERNAL, err.text);
-    else if (!config->no_cache && open_cache(run, &err) < 0 && !session_stopped(session))
-        session_warn(session, "cache-off", config->cc, "nothing is cached: %s", err.text);
+    else if (!config->no_cache)
+        open_cache(run);
     if (config->candidates_path)
         candidates_read(&run->candidates, config->candidates_path, session);
     return !session_stopped(session);

@@ -63,14 +63,15 @@ static struct task *await(struct crew *crew)
     return task;
 }
 
-static struct task *ask(const struct compiler *compiler, const char *question, struct crew *crew)
+static struct task *ask(const struct compiler *compiler, const char *question)
 {
     char *argv[] = {compiler->path, (char *)question, NULL};
 
     if (signals_interrupt())
         return NULL;
-    crew_start(crew, &(struct task_spec){argv, .timeout_us = QUESTION_TIMEOUT_US}, NULL);
-    return await(crew);
+    crew_start(compiler->questioner, &(struct task_spec){argv, .timeout_us = QUESTION_TIMEOUT_US},
+               NULL);
+    return await(compiler->questioner);
 }
 
 /* Empty unless the task went well. */
@@ -84,11 +85,11 @@ static char *first_line(struct task *task)
     return str_dup(str_trim(line));
 }
 
-int compiler_find(struct compiler *compiler, const char *name, int64_t timeout_us,
-                  struct crew *crew)
+int compiler_find(struct compiler *compiler, const char *name, int64_t timeout_us)
 {
-    *compiler = (struct compiler){.path = seek(name), .timeout_us = timeout_us};
-    struct task *task = ask(compiler, "--version", crew);
+    *compiler =
+        (struct compiler){.path = seek(name), .timeout_us = timeout_us, .questioner = crew_new(1)};
+    struct task *task = ask(compiler, "--version");
 
     compiler->version = first_line(task);
     if (!*compiler->version) {
@@ -100,7 +101,7 @@ int compiler_find(struct compiler *compiler, const char *name, int64_t timeout_u
 
 /* Whether building `source` that way names the header that it includes. */
 static bool lists_inputs(const struct compiler *compiler, enum input_listing listing,
-                         const char *folder, const char *source, struct crew *crew)
+                         const char *folder, const char *source)
 {
     struct compiler patient = {.timeout_us = QUESTION_TIMEOUT_US};
     struct strvec argv = {0}, inputs = {0};
@@ -113,8 +114,8 @@ static bool lists_inputs(const struct compiler *compiler, enum input_listing lis
     strvec_push(&argv, "-o");
     strvec_pushf(&argv, "%s/probe", folder);
     strvec_push(&argv, source);
-    compiler_start(&patient, &argv, folder, crew, NULL);
-    struct task *task = await(crew);
+    compiler_start(&patient, &argv, folder, compiler->questioner, NULL);
+    struct task *task = await(compiler->questioner);
 
     if (task && ending_is_clean(task->ending) &&
         inputs_collect(listing, folder, true, capture_str(&task->streams[TASK_OUT]), &inputs))
@@ -125,8 +126,7 @@ static bool lists_inputs(const struct compiler *compiler, enum input_listing lis
     return names_header;
 }
 
-static enum input_listing find_listing(const struct compiler *compiler, const char *folder,
-                                       struct crew *crew)
+void compiler_probe(struct compiler *compiler, const char *folder)
 {
     char *header = path_join(folder, "probe.h"), *source = path_join(folder, "probe.c");
     enum input_listing found = LISTING_NONE;
@@ -134,16 +134,16 @@ static enum input_listing find_listing(const struct compiler *compiler, const ch
     if (file_create(header, STR("int main(void) { return 0; }\n"), 0600) == 0 &&
         file_create(source, STR("#include \"probe.h\"\n"), 0600) == 0)
         for (enum input_listing way = LISTING_RULES; !found && way <= LISTING_TRACE; way++)
-            found = lists_inputs(compiler, way, folder, source, crew) ? way : LISTING_NONE;
+            found = lists_inputs(compiler, way, folder, source) ? way : LISTING_NONE;
     free(header);
     free(source);
-    return found;
+    compiler->listing = found;
 }
 
-void compiler_examine(struct compiler *compiler, const char *folder, struct crew *crew)
+void compiler_identify(struct compiler *compiler)
 {
     /* gcc is only a driver, and stays the same when the compiler proper is rebuilt. */
-    char *proper = first_line(ask(compiler, "-print-prog-name=cc1", crew));
+    char *proper = first_line(ask(compiler, "-print-prog-name=cc1"));
     struct digest *digest = digest_new();
 
     digest_add_field(digest, str_of(compiler->version));
@@ -152,13 +152,13 @@ void compiler_examine(struct compiler *compiler, const char *folder, struct crew
     for (size_t i = 0; i < COUNT_OF(telling_variables); i++)
         digest_add_field(digest, str_of(getenv(telling_variables[i])));
     digest_hex(digest, compiler->identity);
-    compiler->listing = find_listing(compiler, folder, crew);
     digest_free(digest);
     free(proper);
 }
 
 void compiler_release(struct compiler *compiler)
 {
+    crew_free(compiler->questioner);
     free(compiler->path);
     free(compiler->version);
     *compiler = (struct compiler){0};

@@ -11,20 +11,22 @@ struct compiler {
     char *path;    /* As it was given, if it was not found. */
     char *version; /* The first line of --version; failing that, its base name. */
     int64_t timeout_us;
+    struct crew *questioner; /* Its own, since that of the run may be busy. */
 
-    /* Known after compiler_examine. */
-    enum input_listing listing;
-    char identity[DIGEST_HEX_SIZE];
+    char identity[DIGEST_HEX_SIZE]; /* After compiler_identify. */
+    enum input_listing listing;     /* After compiler_probe. */
 };
 
-/* The next two run the compiler on an idle `crew`, and give up at an interrupt. */
+/* The next three run the compiler and wait for it, or for an interrupt. */
 
 /* Returns 0, or the errno that keeps `name` from running. The caller owes compiler_release. */
-int compiler_find(struct compiler *compiler, const char *name, int64_t timeout_us,
-                  struct crew *crew);
+int compiler_find(struct compiler *compiler, const char *name, int64_t timeout_us);
 
-/* Finds out what a cache must know, by trial builds in the empty `folder`. */
-void compiler_examine(struct compiler *compiler, const char *folder, struct crew *crew);
+/* Hashes what makes it this compiler and no other. */
+void compiler_identify(struct compiler *compiler);
+
+/* Finds out how it lists its inputs, by trial builds in the empty `folder`. */
+void compiler_probe(struct compiler *compiler, const char *folder);
 
 /* Starts `argv`. Its temporary files go to `folder`, so that killing it leaves none behind. */
 void compiler_start(const struct compiler *compiler, const struct strvec *argv, const char *folder,

@@ -38,4 +38,10 @@ static inline void run_cannot_spawn(struct run *run, const char *step, const cha
     session_abort(run->session, EXIT_INTERNAL, NULL);
 }
 
+static inline void run_without_cache(struct run *run, const char *why)
+{
+    cache_close(&run->cache);
+    session_warn(run->session, "cache-off", run->config->cc, "nothing is cached: %s", why);
+}
+
 #endif
