@@ -43,8 +43,10 @@ static inline struct str str_head(struct str s, size_t size)
 /* What is left after the first `size` bytes. Even when empty it points into `s`, at its end. */
 static inline struct str str_after(struct str s, size_t size)
 {
+    if (!s.size)
+        return s.data ? s : STR("");
     size = size < s.size ? size : s.size;
-    return s.data ? (struct str){s.data + size, s.size - size} : STR("");
+    return (struct str){s.data + size, s.size - size};
 }
 
 static inline bool str_starts_with(struct str s, const char *prefix)

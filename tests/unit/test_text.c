@@ -14,7 +14,7 @@ enum {
 static struct str random_bytes(struct rng *rng, struct buf *out)
 {
     static const char telling[] =
-        "::##[ \t\n\r\\x0\x1b\xC2\x9B\xE2\x80\xAE\xEF\xBF\xBF\xF0\x9F\xED\xA0";
+        "::##[ \t\n\r\\x0\x1b\xC2\x9B\xAE\xE2\x80\xEF\xBF\xBF\xF0\x9F\xED\xA0";
 
     buf_clear(out);
     for (size_t left = rng_below(rng, 24); left > 0; left--)
