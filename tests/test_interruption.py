@@ -158,6 +158,17 @@ def test_a_full_standard_output(tmp_path, args):
     assert "No space left" in done.stderr
 
 
+@pytest.mark.parametrize(("option", "mark"), [("--junit", "</testsuites>"), ("--events", "stream")])
+def test_a_report_to_dev_stdout_loses_nothing_of_a_log(tmp_path, option, mark):
+    log, cases = tmp_path / "log", write_cases(tmp_path / "a.decTest", 3)
+    log.write_text("earlier\n")
+    with log.open("a") as out:
+        assert conform("gda", *PLUGIN, option, "/dev/stdout", cases, stdout=out).returncode == 0
+    assert log.read_text().startswith("earlier\n")
+    assert mark in log.read_text()
+    assert "OK: 3 cases" in log.read_text()
+
+
 def test_a_closed_standard_output(tmp_path):
     cases = write_cases(tmp_path / "a.decTest", 3)
     assert conform("gda", *PLUGIN, "--json", cases, preexec_fn=lambda: os.close(1)).returncode == 3

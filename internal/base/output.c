@@ -31,6 +31,27 @@ int write_all(int fd, struct str bytes)
     return 0;
 }
 
+/* The standard stream that is redirected to this regular file, or -1. */
+static int standard_stream_at(const char *path)
+{
+    struct stat file, stream;
+
+    if (stat(path, &file) < 0 || !S_ISREG(file.st_mode))
+        return -1;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fstat(fd, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino)
+            return fd;
+    return -1;
+}
+
+int open_for_writing(const char *path)
+{
+    int stream = standard_stream_at(path);
+
+    return stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0)
+                       : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+}
+
 void output_init(struct output *out, int fd, int cancel_fd)
 {
     struct stat status;
@@ -179,8 +200,8 @@ int atomic_file_open(struct atomic_file *file, const char *path, struct err *err
     int fd;
 
     *file = (struct atomic_file){.path = path};
-    if (exists && !S_ISREG(old.st_mode)) {
-        fd = open(path, O_WRONLY | O_CLOEXEC);
+    if (exists && (!S_ISREG(old.st_mode) || standard_stream_at(path) >= 0)) {
+        fd = open_for_writing(path);
     } else {
         file->target = exists ? realpath(path, NULL) : mem_strdup(path);
         fd = file->target ? create_beside(file) : -1;

@@ -7,6 +7,10 @@
 /* Writes all of `bytes`, through partial writes and signals. Returns 0 or an errno. */
 int write_all(int fd, struct str bytes);
 
+/* Opens `path` to be written from its start; -1 and errno on failure. A name for the file behind
+ * standard output or error, such as /dev/stdout, continues that stream and loses none of it. */
+int open_for_writing(const char *path);
+
 /* A buffered descriptor. Append to `pending`; the first failure sticks and drops all that follows,
  * so a reader sees whole records and at most one torn one. */
 struct output {
@@ -40,8 +44,8 @@ void spool_drain(struct spool *spool, struct output *out);
 void spool_append(struct spool *spool, struct spool *more);
 void spool_release(struct spool *spool);
 
-/* A file written beside its target and renamed over it. A target that is no regular file, such as
- * a device or a pipe, is written in place; a symbolic link is followed, not replaced. */
+/* A file written beside its target and renamed over it. A device, a pipe or a standard stream
+ * is written in place; a symbolic link is followed, not replaced. */
 struct atomic_file {
     struct output out;
     const char *path;

@@ -1,7 +1,6 @@
 /* The event stream's destination, and the one rule of order that events do not arrive in: a file's
  * rows are contiguous, and come directly before its file_finished. */
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -93,7 +92,7 @@ struct renderer *stream_renderer_new(const char *path, bool omit_passes, int can
                                      struct err *err)
 {
     bool to_stdout = strcmp(path, "-") == 0;
-    int fd = to_stdout ? STDOUT_FILENO : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int fd = to_stdout ? STDOUT_FILENO : open_for_writing(path);
 
     if (fd < 0) {
         renderer_status(errno, path, err);
