@@ -50,8 +50,16 @@ def _scaling(bench: Bench) -> Iterator[Figure]:
     rows = (f"c{i} ln {i + 2}.5 -> ? Inexact Rounded\n" for i in range(LONG_CASES))
     cases.write_text(CONTEXT + "".join(rows))
     tool = _tool(bench, "long", cases)
-    one, two = medians([Command([*tool, "--jobs=1"]), Command([*tool, "--jobs=2"])], 5)
-    yield ratio("a long suite with one job, against two", one.wall, two.wall, at_least=1.7)
+    shard = shlex.join([str(bench.conform), "gda", str(cases), "--shard"])
+    commands = [
+        Command([*tool, "--jobs=1"]),
+        Command([*tool, "--jobs=2"]),
+        Command([bench.conform, "gda", cases]),
+        Command(["sh", "-ec", f"{shard} 1/2 & {shard} 2/2; wait $!"]),
+    ]
+    one, two, whole, halves = (cost.wall for cost in medians(commands, 5))
+    yield ratio("a long suite with one job, against two", one, two, at_least=1.7)
+    yield ratio("the same without the tool, which is all that the machine gives", whole, halves)
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
