@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -77,6 +78,16 @@ def conform(*args, env=None, timeout=300, **options):
     )
     assert done.returncode in range(5), f"conform ended with {done.returncode}: {done.stderr}"
     return done
+
+
+@contextmanager
+def started(argv, **options):
+    """A process that is killed at the end: Popen alone would wait for it, even after a failure."""
+    with subprocess.Popen(argv, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 @cache

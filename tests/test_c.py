@@ -10,7 +10,7 @@ import pytest
 
 from c_support import COMPILERS, Project, files, kinds, once, outcomes, require_compiler
 from conform_suite.events import projection
-from support import CONFORM, ROOT, SMOKE, check_stream
+from support import CONFORM, ROOT, SMOKE, check_stream, started
 from unruly import Family, wait_until
 
 
@@ -324,9 +324,10 @@ def test_an_interrupt_leaves_a_whole_report_that_shows_what_hung(project):
     events = project.root / "events"
     command = [CONFORM, "c", "--cc", project.cc, "--jobs=1", "--timeout=0", "--events", events, "."]
     env = {**project.env, "PATH": "/usr/bin:/bin"}
-    with subprocess.Popen(command, cwd=project.root, env=env, stdout=subprocess.DEVNULL) as process:
+    with started(command, cwd=project.root, env=env, stdout=subprocess.DEVNULL) as process:
         wait_until(lambda: events.exists() and '"id":"a.c::b"' in events.read_text())
         process.send_signal(signal.SIGINT)
+        process.wait(10)
     records = check_stream(events)
     assert (process.returncode, records[-1]["report"]["complete"]) == (2, False)
     rows = [r["outcome"] for r in records if r["event"] == "test_reported"]

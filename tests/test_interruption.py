@@ -7,12 +7,13 @@ import signal
 import subprocess
 import time
 import xml.etree.ElementTree as ET
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from conform_suite.events import CutOffError, read_stream
-from support import CONFORM, check_stream, check_summary, conform
+from support import CONFORM, check_stream, check_summary, conform, started
 from unruly import PLUGIN, SUBJECTS, Family, wait_until, write_cases
 
 
@@ -21,16 +22,17 @@ def start(*args, family=None, **options):
     options.setdefault("stdout", subprocess.PIPE)
     options.setdefault("stderr", subprocess.DEVNULL)
     env = {**os.environ, **(family.env if family else {})}
-    return subprocess.Popen([CONFORM, "gda", *map(str, args)], env=env, **options)
+    return started([CONFORM, "gda", *map(str, args)], env=env, **options)
 
 
+@contextmanager
 def start_hanging(tmp_path, *args, **options):
-    """Returns once the subject has reached a case that it will not leave for SIGTERM."""
+    """Is entered once the subject has reached a case that it will not leave for SIGTERM."""
     mark = tmp_path / "mark"
     cases = write_cases(tmp_path / "a.decTest", 3000, {2000: f"deaf_once_hang {mark} -> 1"})
-    process = start("--timeout", 0, *args, cases, **options)
-    wait_until(mark.exists)
-    return process
+    with start("--timeout", 0, *args, cases, **options) as process:
+        wait_until(mark.exists)
+        yield process
 
 
 @pytest.mark.parametrize("subject", SUBJECTS.values(), ids=SUBJECTS)
@@ -48,6 +50,18 @@ def test_an_interrupt_finishes_every_report(tmp_path, subject, number):
     assert end["report"] == summary
     assert int(ET.parse(junit).getroot().get("errors")) > 0
     family.assert_gone()
+
+
+def test_a_hangup_under_nohup_is_no_interrupt(tmp_path):
+    def nohup():
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+    family, cases = Family(), write_cases(tmp_path / "a.decTest", 3).read_bytes()
+    with start(*PLUGIN, "-", stdin=subprocess.PIPE, family=family, preexec_fn=nohup) as process:
+        wait_until(lambda: len(family.members()) == 2)
+        process.send_signal(signal.SIGHUP)
+        assert b"OK: 3 cases" in process.communicate(cases, timeout=10)[0]
+    assert process.returncode == 0
 
 
 def test_an_interrupt_ends_the_wait_for_standard_input():

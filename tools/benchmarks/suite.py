@@ -59,7 +59,7 @@ def _scaling(bench: Bench) -> Iterator[Figure]:
     ]
     one, two, whole, halves = (cost.wall for cost in medians(commands, 5))
     yield ratio("a long suite with one job, against two", one, two, at_least=1.7)
-    yield ratio("the same without the tool, which is all that the machine gives", whole, halves)
+    yield ratio("the same without the tool", whole, halves)
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
