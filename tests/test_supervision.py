@@ -1,6 +1,7 @@
 """A subject that crashes, hangs or floods costs its own case and nothing else."""
 
 import base64
+import os
 import signal
 import subprocess
 
@@ -208,7 +209,9 @@ class TestMemoryStaysFlat:
     def run_flat(self, tmp_path, *args):
         peak = tmp_path / "peak"
         argv = [BUILD / "tools" / "benchmarks" / "peak_resident", peak, CONFORM, "gda", *args]
-        done = subprocess.run(argv, capture_output=True, encoding="utf-8", check=False)
+        # The probe holds ptrace, which LeakSanitizer would need for itself.
+        env = {**os.environ, "LSAN_OPTIONS": "detect_leaks=0"}
+        done = subprocess.run(argv, env=env, capture_output=True, encoding="utf-8", check=False)
         assert int(peak.read_text()) < self.LIMIT_MIB * 1024
         return done
 
@@ -216,6 +219,7 @@ class TestMemoryStaysFlat:
     def test_a_gigabyte_on_stderr(self, tmp_path, subject):
         cases = write_cases(tmp_path / "a.decTest", 3, {1: "flood 1024 -> 1024"})
         done = self.run_flat(tmp_path, "--json", "--timeout", "0", *subject, cases)
+        assert done.returncode == 0
         assert check_summary(done.stdout)["passed"] == 3
         assert f"wrote {1 << 30} bytes to stderr" in done.stderr
 
