@@ -25,6 +25,14 @@ struct captured {
     bool truncated;   /* The capture overflowed. */
 };
 
+/* A process that has ended. */
+struct process_end {
+    struct ending ending;
+    struct ending final_ending; /* What it did in the end, also if it timed out. */
+    int64_t duration_us;
+    struct captured out, err;
+};
+
 static inline bool ending_is_clean(struct ending ending)
 {
     return ending.kind == ENDING_EXITED && ending.value == 0;

@@ -65,7 +65,7 @@ static void note_death(struct batch *batch, size_t index, const struct death *de
 
     (void)index;
     crashed->has_died = true;
-    crashed->has_hung = death->ending.kind == ENDING_TIMED_OUT;
+    crashed->has_hung = death->end.ending.kind == ENDING_TIMED_OUT;
 }
 
 static enum attribution rerun_alone(struct crashed_case *crashed, struct subject_spec spec,

@@ -8,12 +8,10 @@ enum {
     OUTPUT_TAIL = 24 * 1024,
 };
 
-static struct captured keep_output(struct chunk *chunk, struct capture *capture)
+static void keep_output(struct chunk *chunk, struct captured *output)
 {
-    struct str all = capture_str(capture);
-    struct str kept = arena_window(&chunk->arena, all, OUTPUT_HEAD, OUTPUT_TAIL);
-
-    return (struct captured){kept, capture->total, all.size > OUTPUT_HEAD + OUTPUT_TAIL};
+    output->truncated = output->bytes.size > OUTPUT_HEAD + OUTPUT_TAIL;
+    output->bytes = arena_window(&chunk->arena, output->bytes, OUTPUT_HEAD, OUTPUT_TAIL);
 }
 
 void chunk_add_death(struct batch *batch, size_t index, const struct death *death)
@@ -23,10 +21,10 @@ void chunk_add_death(struct batch *batch, size_t index, const struct death *deat
 
     while (*place && (*place)->index <= index)
         place = &(*place)->next;
-    *kept = (struct chunk_death){*place, index, *death, keep_output(chunk, &death->printed->out),
-                                 keep_output(chunk, &death->printed->err)};
+    *kept = (struct chunk_death){*place, index, *death};
     kept->death.message = arena_str(&chunk->arena, death->message);
-    kept->death.printed = NULL;
+    keep_output(chunk, &kept->death.end.out);
+    keep_output(chunk, &kept->death.end.err);
     *place = kept;
 }
 
@@ -58,25 +56,16 @@ bool chunk_counts_passes(const struct chunk *chunk, size_t end)
 }
 
 /* The file's attempt k is the k-th try at those of its cases that needed one. */
-static void report_attempt(const struct chunk *chunk, const struct chunk_death *kept)
+static void report_attempt(const struct chunk *chunk, const struct death *death)
 {
-    const struct death *death = &kept->death;
-    struct attempt_finished attempt = {
-        .path = chunk->file->file->shown_path,
-        .step = "run",
-        .attempt_index = death->attempt,
-        .ending = death->ending,
-        .final_ending = death->final_ending,
-        .duration_us = death->duration_us,
-        .out = kept->out,
-        .err = kept->err,
-        .argv = chunk->context->subject->spec.argv,
-    };
+    struct attempt_finished attempt = {chunk->file->file->shown_path, "run", death->attempt,
+                                       .end = death->end,
+                                       .argv = chunk->context->subject->spec.argv};
 
     if (death->attempt < chunk->file->details.attempts_used)
         return;
     chunk->file->details.attempts_used = death->attempt + 1;
-    session_report_attempt(chunk->context->session, &attempt);
+    session_report_attempt(chunk->context->session, attempt);
 }
 
 /* Reports the case's deaths that were retried, and copies a final one into `row` and `failure`.
@@ -92,22 +81,23 @@ static const struct death *apply_deaths(struct chunk *chunk, struct chunk_case *
         struct buf answer = {0};
 
         if (!kept->death.is_final) {
-            report_attempt(chunk, kept);
+            report_attempt(chunk, &kept->death);
             row->flaky = true;
             continue;
         }
         final = &kept->death;
         judged->shown = kept->index - judged->first;
-        answer_add_ending(&answer, final->ending);
+        answer_add_ending(&answer, final->end.ending);
         chunk_note_answer(chunk, judged, kept->index, buf_str(&answer));
         buf_release(&answer);
-        *failure = (struct failure){ending_kind_word(final->ending), .message = final->message,
+        *failure = (struct failure){ending_kind_word(final->end.ending), .message = final->message,
                                     .answer = judged->answers};
-        row->disposition = final->ending.kind == ENDING_TIMED_OUT ? CASE_TIMED_OUT : CASE_CRASHED;
+        row->disposition =
+            final->end.ending.kind == ENDING_TIMED_OUT ? CASE_TIMED_OUT : CASE_CRASHED;
         row->failure = failure;
         row->has_output = true;
-        row->out = kept->out;
-        row->err = kept->err;
+        row->out = final->end.out;
+        row->err = final->end.err;
     }
     return final;
 }
@@ -158,7 +148,7 @@ void chunk_record(struct chunk *chunk, struct chunk_case *judged)
     /* The file's ending is that of its first crash, or failing that of its first hang. */
     if (death && (counted == CASE_CRASHED || counted == CASE_TIMED_OUT) &&
         file->tally.of[counted] == 1 && file->tally.of[CASE_CRASHED] == (counted == CASE_CRASHED))
-        chunk->file->details.ending = death->ending;
+        chunk->file->details.ending = death->end.ending;
     if (counted == CASE_CRASHED && !context->subject->spec.driver->is_per_case)
         crash_list_add(&context->crashes, file->shown_path,
                        str_after(session_case_id(file, &judged->ref), strlen(file->id_prefix)),

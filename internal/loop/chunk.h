@@ -46,7 +46,6 @@ struct chunk_death {
     struct chunk_death *next;
     size_t index; /* Of its request. */
     struct death death;
-    struct captured out, err;
 };
 
 struct chunk_type {

@@ -123,10 +123,9 @@ static struct ending reap(const struct child *child, bool is_running)
 
 static void finish(struct child *child, struct ending ending)
 {
-    child->ending = child->final_ending = ending;
-    if (child->state == CHILD_STOPPING)
-        child->ending = (struct ending){ENDING_TIMED_OUT, .escalated = ending.escalated};
-    else
+    struct ending timed_out = {ENDING_TIMED_OUT, .escalated = ending.escalated};
+
+    if (child->state != CHILD_STOPPING)
         count_unread_input(child);
     for (int fd = 0; fd < CHILD_FDS_MAX; fd++) {
         /* The bound is for a descendant that has escaped and keeps writing. */
@@ -137,7 +136,10 @@ static void finish(struct child *child, struct ending ending)
     close_fd(&child->input_reader);
     close_fd(&child->kill_pipe[0]);
     close_fd(&child->kill_pipe[1]);
-    child->duration_us = clock_now_us() - child->started_us;
+    child->end = (struct process_end){child->state == CHILD_STOPPING ? timed_out : ending, ending,
+                                      clock_now_us() - child->started_us,
+                                      capture_view(&child->output[STDOUT_FILENO]),
+                                      capture_view(&child->output[STDERR_FILENO])};
     child->state = CHILD_ENDED;
 }
 
@@ -165,22 +167,22 @@ static void execute(const void *context)
 {
     const struct child_spec *spec = context;
     char *const *envp = spec->envp ? spec->envp : environ;
-    int spare[CHILD_FDS_MAX];
+    int spare[CHILD_FDS_MAX], count = 0;
 
     if (setpgid(0, 0) < 0 || (spec->directory && chdir(spec->directory) < 0))
         return;
     /* A source may sit on another's destination, so all of them move out of the way first. */
-    for (int i = 0; i < spec->fd_count; i++) {
-        int source = spec->fds[i] >= 0 ? spec->fds[i] : open("/dev/null", O_RDWR);
+    for (; count < CHILD_FDS_MAX && spec->fds[count]; count++) {
+        int source = spec->fds[count] > 0 ? spec->fds[count] : open("/dev/null", O_RDWR);
 
-        spare[i] = source < 0 ? -1 : fcntl(source, F_DUPFD, CHILD_FDS_MAX);
-        if (spare[i] < 0)
+        spare[count] = source < 0 ? -1 : fcntl(source, F_DUPFD, CHILD_FDS_MAX);
+        if (spare[count] < 0)
             return;
     }
-    for (int i = 0; i < spec->fd_count; i++)
+    for (int i = 0; i < count; i++)
         if (dup2(spare[i], i) < 0)
             return;
-    os_close_from(spec->fd_count);
+    os_close_from(count);
     /* execvp takes a file of no known format for a shell script, and an empty one succeeds. */
     if (spec->program)
         execve(spec->program, spec->argv, envp);
@@ -189,9 +191,9 @@ static void execute(const void *context)
 }
 
 /* Makes the pipes that `fds` asks for, and puts the child's ends there. Returns 0 or an errno. */
-static int open_pipes(struct child *child, int *fds, int count)
+static int open_pipes(struct child *child, int *fds)
 {
-    for (int fd = 0; fd < count; fd++) {
+    for (int fd = 0; fd < CHILD_FDS_MAX; fd++) {
         int ends[2], ours = fds[fd] == CHILD_INPUT;
 
         if (fds[fd] == CHILD_AS_STDOUT)
@@ -220,14 +222,16 @@ void child_spawn(struct child *child, const struct child_spec *spec)
     child->input_fd = child->input_reader = child->kill_pipe[0] = child->kill_pipe[1] = -1;
     child->pid = 0;
     child->ends_input = false;
+    child->owner = spec->owner;
+    child->dies_at_overflow = spec->dies_at_overflow;
     child->state = CHILD_RUNNING;
-    int error = open_pipes(child, resolved.fds, resolved.fd_count);
+    int error = open_pipes(child, resolved.fds);
 
     if (!error)
         error = os_spawn(execute, &resolved, &child->pid);
     if (!error)
         os_kill_group_on_close(child->kill_pipe, child->pid);
-    for (int fd = 0; fd < spec->fd_count; fd++)
+    for (int fd = 0; fd < CHILD_FDS_MAX; fd++)
         if (fd == child->input_fd)
             child->input_reader = resolved.fds[fd];
         else if (child->pipes[fd] >= 0)
@@ -278,6 +282,8 @@ void children_wait(struct children *children, bool wait)
     signals_poll(fds, (nfds_t)(next - fds), deadline_us);
     next = fds;
     for (struct child *child = children->items; child < end; child++) {
+        bool must_die = child->state == CHILD_STOPPING && signals_clock_us() >= child->deadline_us;
+
         for (int fd = 0; fd < CHILD_FDS_MAX; fd++) {
             if (!is_watched(child, fd) || !next++->revents)
                 continue;
@@ -285,13 +291,44 @@ void children_wait(struct children *children, bool wait)
                 child_send(child);
             else
                 receive(child, fd);
+            must_die =
+                must_die || (child->dies_at_overflow && capture_overflowed(&child->output[fd]));
         }
         if (child_is_alive(child) && has_exited(child))
             finish(child, reap(child, false));
-        else if (child->state == CHILD_STOPPING && signals_clock_us() >= child->deadline_us)
+        else if (must_die)
             child_kill(child);
     }
     free(fds);
+}
+
+struct child *children_find(const struct children *children, enum child_state state)
+{
+    for (size_t i = 0; i < children->count; i++)
+        if (children->items[i].state == state)
+            return &children->items[i];
+    return NULL;
+}
+
+bool children_are_idle(const struct children *children)
+{
+    return !children_find(children, CHILD_RUNNING) && !children_find(children, CHILD_STOPPING) &&
+           !children_find(children, CHILD_ENDED);
+}
+
+struct child *children_take_ended(struct children *children)
+{
+    if (!children_find(children, CHILD_ENDED) && !children_are_idle(children)) {
+        children_wait(children, true);
+        for (size_t i = 0; i < children->count; i++)
+            if (child_is_overdue(&children->items[i]))
+                child_stop(&children->items[i]);
+    }
+    struct child *ended = children_find(children, CHILD_ENDED);
+
+    if (ended)
+        ended->state = CHILD_NONE;
+    return ended;
 }
 
 void children_release(struct children *children)

@@ -8,6 +8,9 @@
  *         children_wait, and child_stop if child_is_overdue, until the state is CHILD_ENDED
  *     children_release
  *
+ * A caller that only wants each child's end spawns those from children_find(CHILD_NONE), and calls
+ * children_take_ended in place of the third step.
+ *
  * A child has a process group of its own, a known signal state and only chosen descriptors. The
  * group is killed when the child ends, so no pipe stays open through a grandchild, and on Linux
  * also when this process dies. A descendant that leaves the group with setsid escapes. */
@@ -20,7 +23,7 @@
 
 #define CHILD_FDS_MAX 8
 
-/* What a child's descriptor can be, besides a copy of one of ours. */
+/* What a child's descriptor can be, besides a copy of one of ours other than 0. */
 enum {
     CHILD_DEV_NULL = -1,
     CHILD_INPUT = -2,  /* The pipe that child.input is written to. There is one at most. */
@@ -35,9 +38,9 @@ struct child_spec {
     const char *directory; /* NULL for ours. It is entered before `program` is sought. */
     int64_t timeout_us;    /* 0 for none. */
 
-    /* The child's descriptor i is fds[i]. It has no others. */
-    int fds[CHILD_FDS_MAX];
-    int fd_count;
+    int fds[CHILD_FDS_MAX]; /* Its descriptor i is fds[i]. It has none from the first 0 on. */
+    bool dies_at_overflow;  /* Otherwise it runs on, and the middle of its output is lost. */
+    void *owner;
 };
 
 enum child_state {
@@ -52,11 +55,10 @@ struct child {
     struct buf input; /* Append to it; children_wait writes what the pipe takes. */
     struct capture output[CHILD_FDS_MAX];
 
-    /* Set when it ends. */
-    struct ending ending;       /* ENDING_TIMED_OUT after child_stop. */
-    struct ending final_ending; /* What it did in the end, also after child_stop. */
-    int64_t duration_us;        /* Since its timeout was last set. */
-    size_t unread_input;        /* In bytes, at child_stop or else at its end. */
+    void *owner;
+    struct process_end
+        end; /* ENDING_TIMED_OUT after child_stop. The time is since the last timeout was set. */
+    size_t unread_input; /* In bytes, at child_stop or else at its end. */
 
     /* Private. */
     pid_t pid;
@@ -64,7 +66,7 @@ struct child {
     int input_fd;             /* The child's descriptor, or -1. */
     int input_reader;         /* Our copy of its end of that pipe, to see what it left there. */
     int kill_pipe[2];         /* See os_kill_group_on_close. */
-    bool ends_input;
+    bool ends_input, dies_at_overflow;
     int64_t started_us, deadline_us;
 };
 
@@ -102,6 +104,16 @@ bool child_is_overdue(const struct child *child);
  * or an interrupt comes, and never for long. Then it moves their bytes, and reaps those that have
  * ended or outlived their grace period. */
 void children_wait(struct children *children, bool wait);
+
+/* The first in that state, or NULL. */
+struct child *children_find(const struct children *children, enum child_state state);
+
+/* A child that has ended, and is now CHILD_NONE. If there is none yet, it waits once and stops
+ * those that are overdue, and may return NULL. */
+struct child *children_take_ended(struct children *children);
+
+/* Whether all are CHILD_NONE. */
+bool children_are_idle(const struct children *children);
 
 /* Sends a running child's group TERM and starts its grace period. */
 void child_stop(struct child *child);

@@ -45,11 +45,9 @@ struct precompile_failed {
 };
 
 struct attempt_finished {
-    const char *path, *step, *classification;
+    const char *path, *step;
     uint64_t attempt_index, attempts_planned;
-    struct ending ending, final_ending;
-    int64_t duration_us;
-    struct captured out, err;
+    struct process_end end;
     const struct strvec *argv;
 };
 

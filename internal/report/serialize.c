@@ -130,16 +130,16 @@ static void add_attempt_finished(struct json *json, const struct attempt_finishe
     add_name(json, "step", e->step);
     json_uint(json, "attempt_index", e->attempt_index);
     json_uint(json, "attempts_planned", e->attempts_planned);
-    json_int(json, "term_kind", e->ending.kind);
-    json_int(json, "term_value", e->ending.value);
-    json_int(json, "term_final_kind", e->final_ending.kind);
-    json_int(json, "term_final_value", e->final_ending.value);
-    json_bool(json, "escalated", e->ending.escalated);
+    json_int(json, "term_kind", e->end.ending.kind);
+    json_int(json, "term_value", e->end.ending.value);
+    json_int(json, "term_final_kind", e->end.final_ending.kind);
+    json_int(json, "term_final_value", e->end.final_ending.value);
+    json_bool(json, "escalated", e->end.ending.escalated);
     json_bool(json, "retry_eligible", true); /* An attempt that is not the last was retried. */
-    add_name(json, "classification", e->classification);
-    add_duration(json, "duration_us", e->duration_us);
-    json_captured_clamped(json, "stdout", &e->out);
-    json_captured_clamped(json, "stderr", &e->err);
+    add_name(json, "classification", ending_kind_word(e->end.ending));
+    add_duration(json, "duration_us", e->end.duration_us);
+    json_captured_clamped(json, "stdout", &e->end.out);
+    json_captured_clamped(json, "stderr", &e->end.err);
     json_list(json, "attempt_argv", e->argv);
 }
 

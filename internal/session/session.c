@@ -130,11 +130,10 @@ void session_emit(struct session *session, const struct event *event)
     emit(session, event);
 }
 
-void session_report_attempt(struct session *session, struct attempt_finished *attempt)
+void session_report_attempt(struct session *session, struct attempt_finished attempt)
 {
-    attempt->classification = ending_kind_word(attempt->ending);
-    attempt->attempts_planned = session->settings->retries + 1;
-    session_emit(session, &(struct event){EVENT_ATTEMPT_FINISHED, .attempt_finished = attempt});
+    attempt.attempts_planned = session->settings->retries + 1;
+    session_emit(session, &(struct event){EVENT_ATTEMPT_FINISHED, .attempt_finished = &attempt});
 }
 
 void session_tick(struct session *session)

@@ -71,9 +71,8 @@ void session_end_files(struct session *session);
 /* For the events that only a backend can make: builds, attributions. */
 void session_emit(struct session *session, const struct event *event);
 
-/* Reports an attempt that is followed by a retry. Its classification and the number of planned
- * attempts are filled here. */
-void session_report_attempt(struct session *session, struct attempt_finished *attempt);
+/* Reports an attempt that is followed by a retry. The number of planned attempts is filled here. */
+void session_report_attempt(struct session *session, struct attempt_finished attempt);
 
 /* Whether no report needs a row for a plain pass. */
 bool session_counts_passes(const struct session *session);

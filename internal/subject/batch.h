@@ -15,11 +15,8 @@ struct bits_shape {
 
 /* A crash, or a hang that was ended at its deadline. It is lent for the length of the callback. */
 struct death {
-    struct ending ending;       /* ENDING_TIMED_OUT for a hang. */
-    struct ending final_ending; /* What the process did in the end. */
+    struct process_end end; /* Its time is since the last answer. */
     struct str message;
-    int64_t duration_us; /* Since its last answer. */
-    struct printed *printed;
     uint64_t attempt; /* From 1. */
     bool is_final;    /* Otherwise the request has, or will have, another callback. */
 };

@@ -99,7 +99,7 @@ void connection_explain_silence(const struct connection *connection, struct buf 
         buf_add_text(out, " and no newline");
     } else if (connection->closed_replies) {
         buf_add_text(out, "; it had closed its output");
-    } else if (child->ending.kind == ENDING_TIMED_OUT && child->unread_input &&
+    } else if (child->end.ending.kind == ENDING_TIMED_OUT && child->unread_input &&
                connection->replies_fd == STDOUT_FILENO) {
         buf_add_text(out, "; it was not reading its input");
     }

@@ -149,12 +149,11 @@ static int spawn(struct subject *subject, struct process *process, struct err *e
         .directory = subject->spec.directory,
         .timeout_us = subject->spec.timeout_us,
         .fds = {process->input_path ? CHILD_DEV_NULL : CHILD_INPUT, CHILD_OUTPUT, CHILD_OUTPUT},
-        .fd_count = 3,
     };
 
     child_spawn(process->child, &spec);
     if (process->child->state == CHILD_ENDED)
-        return subject_fail_to_spawn(subject, process->child->ending.value, err);
+        return subject_fail_to_spawn(subject, process->child->end.ending.value, err);
     buf_clear(&process->output);
     buf_add_str(&process->child->input, process->input_path ? STR("") : buf_str(&exec->input));
     subject->rejections.input_size += process->child->input.size;
@@ -166,10 +165,10 @@ static int fail_to_start(struct subject *subject, struct process *process, struc
 {
     struct buf message = {0};
 
-    subject->spawn_error = process->child->ending.value == STATUS_NOT_FOUND ? ENOENT : ENOEXEC;
+    subject->spawn_error = process->child->end.ending.value == STATUS_NOT_FOUND ? ENOENT : ENOEXEC;
     buf_add_text(&message, "cannot start the subject: it ");
-    ending_describe(process->child->ending, &message);
-    return stderr_fail_quoting(capture_str(&process->child->output[STDERR_FILENO]), &message, err);
+    ending_describe(process->child->end.ending, &message);
+    return stderr_fail_quoting(process->child->end.err.bytes, &message, err);
 }
 
 static void report_death(struct subject *subject, struct process *process,
@@ -177,31 +176,28 @@ static void report_death(struct subject *subject, struct process *process,
 {
     const struct child *child = process->child;
     struct batch *batch = process->batch;
-    struct printed printed = {.err = child->output[STDERR_FILENO]};
-    struct death death = {child->ending, child->final_ending, .duration_us = child->duration_us,
-                          .printed = &printed, .attempt = ++process->attempts};
+    struct death death = {child->end, .attempt = ++process->attempts};
     struct buf detail = {0};
 
-    capture_add(&printed.out, buf_str(&process->output));
+    death.end.out = (struct captured){buf_str(&process->output), process->output.size};
     if (sanitizer_line.size)
         buf_printf(&detail, " after a sanitizer's report: %.*s", STR_ARGS(sanitizer_line));
-    else if (child->ending.kind == ENDING_EXITED && child->ending.value == STATUS_SANITIZER)
+    else if (child->end.ending.kind == ENDING_EXITED && child->end.ending.value == STATUS_SANITIZER)
         buf_add_text(&detail, ", which conform gives to sanitizers");
-    else if (child->ending.kind == ENDING_EXITED && subject->spec.reject_statuses[1])
+    else if (child->end.ending.kind == ENDING_EXITED && subject->spec.reject_statuses[1])
         buf_printf(&detail, "; if that is how it rejects input, give --reject-status %d",
-                   child->ending.value);
+                   child->end.ending.value);
     if (subject_report_death(subject, batch, batch->settled, death, buf_str(&detail))) {
         batch->settled = batch_case_end(batch, batch->settled);
         process->attempts = 0;
     }
-    capture_release(&printed.out);
     buf_release(&detail);
 }
 
 static void track_rejections(struct uniform_rejections *rejections, struct process *process,
                              bool rejects, bool is_first)
 {
-    struct str log = capture_str(&process->child->output[STDERR_FILENO]);
+    struct str log = process->child->end.err.bytes;
 
     if (is_first)
         capture_add(&rejections->message, log);
@@ -217,9 +213,10 @@ static int conclude(struct subject *subject, struct process *process, struct err
 {
     struct exec *exec = subject->state;
     struct batch *batch = process->batch;
-    struct str log = capture_str(&process->child->output[STDERR_FILENO]);
+    struct str log = process->child->end.err.bytes;
     struct str sanitizer_line = stderr_find_sanitizer_report(log);
-    int status = process->child->ending.kind == ENDING_EXITED ? process->child->ending.value : -1;
+    int status =
+        process->child->end.ending.kind == ENDING_EXITED ? process->child->end.ending.value : -1;
     bool rejects = status > 0 && subject->spec.reject_statuses[status];
     struct str output = {buf_text(&process->output), process->output.size};
     struct reply reply = {REPLY_OK, STR(""), &output, 1, .is_output = true};

@@ -40,7 +40,7 @@ int handshake_accept(const struct connection *connection, struct subject *subjec
 
 int handshake_explain_failure(struct connection *connection, int64_t timeout_us, struct err *err)
 {
-    struct ending ending = connection->child->ending;
+    struct ending ending = connection->child->end.ending;
     struct buf message = {0};
 
     if (ending.kind == ENDING_TIMED_OUT) {
@@ -60,7 +60,7 @@ int handshake_explain_failure(struct connection *connection, int64_t timeout_us,
 
 int handshake_check_exit(struct connection *connection, struct err *err)
 {
-    struct ending ending = connection->child->ending;
+    struct ending ending = connection->child->end.ending;
     struct buf message = {0};
 
     if (ending_is_clean(ending) && !connection_fragment(connection).size)

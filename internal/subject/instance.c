@@ -12,7 +12,8 @@ int instance_start(struct instance *instance, struct err *err)
     int error = instance->transport->spawn(instance);
 
     if (error || child->state == CHILD_ENDED)
-        return subject_fail_to_spawn(instance->subject, error ? error : child->ending.value, err);
+        return subject_fail_to_spawn(instance->subject, error ? error : child->end.ending.value,
+                                     err);
     instance->greeted = false;
     child_set_timeout(child, instance->subject->spec.startup_timeout_us);
     protocol_add_offer(&child->input, instance->subject->spec.backend);
@@ -103,7 +104,6 @@ static void begin_replay(struct instance *instance, struct death death, size_t c
 {
     instance->replay =
         (struct replay){instance->awaited, death, instance->connection.printed, was_unread};
-    instance->replay.death.printed = &instance->replay.printed;
     instance->replay.death.attempt = 1;
     instance->connection.printed = (struct printed){0};
     instance->singly = count;
@@ -128,7 +128,7 @@ static void blame_first_unanswered(struct instance *instance)
 
     buf_add_text(&detail, " with this case the first unanswered, but not when its cases were "
                           "replayed one at a time");
-    if (replay->death.ending.kind == ENDING_TIMED_OUT)
+    if (replay->death.end.ending.kind == ENDING_TIMED_OUT)
         buf_printf(&detail, "; if it is only slow, it should %s",
                    replay->first.batch->shape ? "call conform_begin_case" : "flush each reply");
     subject_report_death(instance->subject, replay->first.batch, replay->first.index, replay->death,
@@ -183,8 +183,8 @@ static bool blame_awaited(struct instance *instance, struct death death, struct 
 static bool blame_for_replay(struct instance *instance, struct death death)
 {
     const struct replay *replay = &instance->replay;
-    bool same_ending = replay->death.ending.kind == death.ending.kind &&
-                       replay->death.ending.value == death.ending.value;
+    bool same_ending = replay->death.end.ending.kind == death.end.ending.kind &&
+                       replay->death.end.ending.value == death.end.ending.value;
     bool same_request = replay->first.batch == instance->awaited.batch &&
                         replay->first.index == instance->awaited.index;
     bool is_settled = false;
@@ -198,7 +198,7 @@ static bool blame_for_replay(struct instance *instance, struct death death)
         struct buf detail = {0};
 
         buf_add_text(&detail, "; run again alone, it ");
-        ending_describe(death.ending, &detail);
+        ending_describe(death.end.ending, &detail);
         is_settled = blame_awaited(instance, replay->death, buf_str(&detail));
         buf_release(&detail);
     }
@@ -218,7 +218,7 @@ static void blame(struct instance *instance, struct death death)
     if (instance->replay.first.batch && blame_for_replay(instance, death))
         return;
     connection_explain_silence(&instance->connection, &detail);
-    if (!detail.size && death.ending.kind == ENDING_TIMED_OUT && may_hold_replies)
+    if (!detail.size && death.end.ending.kind == ENDING_TIMED_OUT && may_hold_replies)
         buf_add_text(&detail,
                      "; does it flush each reply, and answer without waiting for more input?");
     blame_awaited(instance, death, buf_str(&detail));
@@ -248,15 +248,12 @@ static bool find_culprit(struct instance *instance)
 static int recover(struct instance *instance, struct err *err)
 {
     struct child *child = instance->connection.child;
-    bool timed_out = child->ending.kind == ENDING_TIMED_OUT;
-    struct death death = {
-        .ending = child->ending,
-        .final_ending = child->final_ending,
-        .duration_us = child->duration_us,
-        .printed = &instance->connection.printed,
-    };
+    bool timed_out = child->end.ending.kind == ENDING_TIMED_OUT;
+    struct death death = {child->end};
     struct cursor *awaited = &instance->awaited;
 
+    death.end.out = capture_view(&instance->connection.printed.out);
+    death.end.err = capture_view(&instance->connection.printed.err);
     if (!instance->greeted)
         return handshake_explain_failure(&instance->connection,
                                          instance->subject->spec.startup_timeout_us, err);
@@ -326,7 +323,7 @@ int instance_service(struct instance *instance, struct err *err)
     if (child->state == CHILD_NONE)
         return 0;
     bool was_stopped = child->state == CHILD_STOPPING ||
-                       (child->state == CHILD_ENDED && child->ending.kind == ENDING_TIMED_OUT);
+                       (child->state == CHILD_ENDED && child->end.ending.kind == ENDING_TIMED_OUT);
     bool has_moved =
         !was_stopped && instance->in_flight && transport->observe && transport->observe(instance);
 

@@ -73,9 +73,9 @@ struct instance {
     struct replay {
         struct cursor first;
         struct death death;
-        struct printed printed;
-        bool was_unread;       /* It died before it read that request. */
-        struct buf flush_test; /* The requests of that test, while it lasts. */
+        struct printed printed; /* The output of `death`. */
+        bool was_unread;        /* It died before it read that request. */
+        struct buf flush_test;  /* The requests of that test, while it lasts. */
     } replay;
     enum {
         FLUSHING_UNTESTED,

@@ -15,7 +15,6 @@ static int spawn(struct instance *instance)
         .fds = {CHILD_DEV_NULL, CHILD_OUTPUT, CHILD_OUTPUT, [WORKER_FD_REQUESTS] = CHILD_INPUT,
                 [WORKER_FD_REPLIES] = CHILD_OUTPUT, [WORKER_FD_OUTBOX] = instance->outbox.fd,
                 [WORKER_FD_SLOTS] = subject->slots.memory ? subject->slots.fd : CHILD_DEV_NULL},
-        .fd_count = WORKER_FD_COUNT,
     };
 
     if (error)

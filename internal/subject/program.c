@@ -10,7 +10,6 @@ static int spawn(struct instance *instance)
         .argv = instance->subject->spec.argv->items,
         .directory = instance->subject->spec.directory,
         .fds = {CHILD_INPUT, CHILD_OUTPUT, CHILD_OUTPUT},
-        .fd_count = 3,
     };
 
     connection_spawn(&instance->connection, &spec, STDOUT_FILENO);

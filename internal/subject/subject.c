@@ -85,12 +85,12 @@ bool subject_report_death(const struct subject *subject, struct batch *batch, si
     struct buf message = {0};
 
     buf_add_text(&message, "the subject ");
-    if (death.ending.kind == ENDING_TIMED_OUT)
+    if (death.end.ending.kind == ENDING_TIMED_OUT)
         buf_printf(&message, "gave no answer within %g s%s",
                    (double)spec->timeout_us / US_PER_SECOND,
-                   death.ending.escalated ? ", ignored SIGTERM and was killed" : "");
+                   death.end.ending.escalated ? ", ignored SIGTERM and was killed" : "");
     else
-        ending_describe(death.ending, &message);
+        ending_describe(death.end.ending, &message);
     buf_add_str(&message, detail);
     death.message = buf_str(&message);
     death.is_final = death.attempt > spec->retries;

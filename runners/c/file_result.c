@@ -62,9 +62,9 @@ static enum disposition record(struct file_result *result, struct test_case *tes
         .failure = test->verdict.disposition == CASE_PASSED ? NULL : &failure,
         .repro_argv = test == &result->whole ? session_file_rerun(result->file) : NULL,
         .has_output = test->process.exists,
-        .out = test->process.out,
-        .err = test->process.err,
-        .duration_us = test->process.duration_us,
+        .out = test->process.end.out,
+        .err = test->process.end.err,
+        .duration_us = test->process.end.duration_us,
         .scratch_dir = shows_failure(result, test) ? owner->scratch : NULL,
     };
     const char *site = failure.file ? failure.file : test->file;
@@ -103,8 +103,8 @@ static void attach_output(struct file_result *result, struct run *run)
         test = result->cases;
     if (test < end) {
         test->process.exists = true;
-        test->process.out = shows_all ? result->whole.process.out : (struct captured){0};
-        test->process.err = result->whole.process.err;
+        test->process.end.out = shows_all ? result->whole.process.end.out : (struct captured){0};
+        test->process.end.err = result->whole.process.end.err;
     }
 }
 
@@ -138,9 +138,9 @@ static void fill_details(struct file_result *result, const struct run *run)
     if (!result->found_all && details->parse_disposition == PARSE_PARSED)
         details->parse_disposition = PARSE_NO_REPORT;
     if (deciding && deciding->process.exists) { /* Otherwise they hold what the compiler said. */
-        details->ending = deciding->process.ending;
-        details->out = deciding->process.out;
-        details->err = deciding->process.err;
+        details->ending = deciding->process.end.ending;
+        details->out = deciding->process.end.out;
+        details->err = deciding->process.end.err;
     }
 }
 

@@ -10,9 +10,7 @@
 /* The last process of a case, or the last build of a file. */
 struct process_result {
     bool exists;
-    struct ending ending, final_ending;
-    int64_t duration_us;
-    struct captured out, err;
+    struct process_end end;
     char *scratch;      /* The folder that it ran in, unless that is discarded. */
     bool keeps_scratch; /* A row names it. */
 };

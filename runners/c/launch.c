@@ -43,18 +43,19 @@ void launch_start(const struct launch *launch, struct run *run, void *owner)
 
     launch_add_argv(launch, run, &argv);
     add_environment(run->options, launch->scratch, &env);
-    struct task_spec spec = {
+    struct child_spec spec = {
         .argv = argv.items,
         .program = run->wrapper ? run->wrapper : launch->program,
         .envp = env.items,
         .directory = run->options->cwd ? run->options->cwd : launch->scratch,
         .timeout_us = run->settings->timeout_us,
-        .merges_output = kind->merges_output,
-        .has_records = kind->uses_test_header,
+        .fds = {CHILD_DEV_NULL, CHILD_OUTPUT, kind->merges_output ? CHILD_AS_STDOUT : CHILD_OUTPUT,
+                [RECORD_FD] = kind->uses_test_header ? CHILD_OUTPUT : 0},
+        .owner = owner,
         .dies_at_overflow = true,
     };
 
-    task_pool_start(run->pool, &spec, owner);
+    child_spawn(children_find(&run->pool, CHILD_NONE), &spec);
     strvec_release(&argv);
     strvec_release(&env);
 }

@@ -10,25 +10,16 @@
 static bool on_end(void *context, struct build *build)
 {
     struct run *run = context;
-    struct task *total = &build->total;
 
     if (build->result == BUILD_SPAWN_FAILED)
-        run_cannot_spawn(run, "precompile", build->argv.items[0], total->ending.value);
+        run_cannot_spawn(run, "precompile", build->argv.items[0], build->total.ending.value);
     if (!build_died(build) || build->attempts > run->settings->retries)
         return false;
     char *path = path_from_root(run->root, build->source);
 
-    session_report_attempt(run->session, &(struct attempt_finished){
-                                             .path = path,
-                                             .step = "precompile",
-                                             .attempt_index = build->attempts,
-                                             .ending = total->ending,
-                                             .final_ending = total->final_ending,
-                                             .duration_us = total->duration_us,
-                                             .out = capture_view(&total->streams[TASK_OUT]),
-                                             .err = capture_view(&total->streams[TASK_ERR]),
-                                             .argv = &build->argv,
-                                         });
+    session_report_attempt(run->session,
+                           (struct attempt_finished){path, "precompile", build->attempts,
+                                                     .end = build->total, .argv = &build->argv});
     free(path);
     return true;
 }
@@ -38,8 +29,8 @@ static void report_source(struct run *run, struct build *build, const struct str
     char *path = path_from_root(run->root, build->source);
     struct buf output = {0};
 
-    buf_add_str(&output, capture_str(&build->total.streams[TASK_OUT]));
-    buf_add_str(&output, capture_str(&build->total.streams[TASK_ERR]));
+    buf_add_str(&output, build->total.out.bytes);
+    buf_add_str(&output, build->total.err.bytes);
     struct precompile_failed event = {
         .step = path,
         .compiler_output = buf_str(&output),
@@ -99,7 +90,7 @@ bool precompile(struct run *run)
 
     for (size_t i = 0; i < sources->count; i++)
         build_list_add(&list, (struct build_request){sources->items[i], BUILD_OBJECT});
-    struct build *builds = build_all(&list, &run->builder, run->pool);
+    struct build *builds = build_all(&list, &run->builder, &run->pool);
     size_t built = 0;
 
     for (; built < sources->count && builds[built].result == BUILD_SUCCEEDED; built++)

@@ -74,7 +74,7 @@ static void prepare_builds(struct run *run)
 
     builder_prepare(&run->builder, wants_cache);
     if (!run->settings->list && session_subject_digest(run->session))
-        shard_digest_take(run->options, &run->builder, run->pool);
+        shard_digest_take(run->options, &run->builder, &run->pool);
 }
 
 bool run_init(struct run *run, struct session *session)
@@ -89,9 +89,9 @@ bool run_init(struct run *run, struct session *session)
         .settings = settings,
         .options = options,
         .root = root ? root : mem_strdup("/"),
-        .pool = task_pool_new(settings->jobs),
         .builder = {&options->build, options->kind->uses_test_header, session, &run->workspace},
     };
+    children_init(&run->pool, settings->jobs);
     const struct compiler *compiler = &run->builder.compiler;
     int error = options->prebuilt ? 0 : builder_init(&run->builder);
 
@@ -116,7 +116,7 @@ bool run_init(struct run *run, struct session *session)
 
 void run_release(struct run *run)
 {
-    task_pool_free(run->pool);
+    children_release(&run->pool);
     workspace_close(&run->workspace);
     builder_release(&run->builder);
     orphans_release(&run->orphans);

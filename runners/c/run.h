@@ -12,7 +12,7 @@ struct run {
     char *root;    /* The current folder. */
     char *wrapper; /* The absolute path of the program of --run-with, or NULL. */
 
-    struct task_pool *pool;
+    struct children pool;
     struct workspace workspace;
     struct builder builder;
     struct orphans orphans;

@@ -51,23 +51,23 @@ static struct test_file *choose(struct window *window)
  */
 static bool start_next(struct run *run, struct window *window, bool *exclusive)
 {
-    struct test_file *file = task_pool_has_room(run->pool) ? choose(window) : NULL;
+    struct test_file *file = children_find(&run->pool, CHILD_NONE) ? choose(window) : NULL;
     bool needs_all = file && test_file_need(file) == NEED_WHOLE_POOL;
 
-    if (!file || (task_pool_busy(run->pool) && (needs_all || *exclusive)))
+    if (!file || (!children_are_idle(&run->pool) && (needs_all || *exclusive)))
         return false;
     *exclusive = needs_all;
     test_file_start(file);
     return true;
 }
 
-static void await_task(struct run *run)
+static void await_child(struct run *run)
 {
     workspace_tidy(&run->workspace);
-    struct task *task = task_pool_wait(run->pool);
+    struct child *child = children_take_ended(&run->pool);
 
-    if (task)
-        test_file_on_end(task);
+    if (child)
+        test_file_on_end(child);
 }
 
 void schedule(struct run *run)
@@ -80,11 +80,10 @@ void schedule(struct run *run)
         if (test_file_is_done(*file_at(&window, 0)))
             report_oldest(&window);
         else if (!start_next(run, &window, &exclusive))
-            await_task(run);
+            await_child(run);
         session_tick(run->session);
     }
-    task_pool_free(run->pool);
-    run->pool = NULL;
+    children_release(&run->pool);
     while (window.count)
         report_oldest(&window);
 }

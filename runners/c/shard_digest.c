@@ -70,7 +70,7 @@ static void request_all(struct build_list *list, const struct strvec *sources,
 }
 
 void shard_digest_take(const struct c_options *options, struct builder *builder,
-                       struct task_pool *pool)
+                       struct children *pool)
 {
     struct session *session = builder->session;
     const struct strvec *paths = session_paths(session), *names = session_names(session);

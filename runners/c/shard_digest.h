@@ -9,6 +9,6 @@
  * and what they include to session_subject_digest. It does not depend on where the files lie. The
  * pool must be idle. */
 void shard_digest_take(const struct c_options *options, struct builder *builder,
-                       struct task_pool *pool);
+                       struct children *pool);
 
 #endif

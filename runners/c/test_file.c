@@ -21,7 +21,7 @@ enum stage {
     STAGE_DONE,
 };
 
-/* The owner of a task. Before STAGE_RUN_CASES its case is `(file)`. */
+/* The owner of a child. Before STAGE_RUN_CASES its case is `(file)`. */
 struct job {
     struct test_file *file;
     struct test_case *test;
@@ -257,7 +257,7 @@ void test_file_start(struct test_file *file)
     if (file->stage == STAGE_NEW)
         open_file(file);
     else if (file->stage == STAGE_BUILD)
-        build_start(&file->build, file->run->pool, &file->jobs[file->started++]);
+        build_start(&file->build, &file->run->pool, &file->jobs[file->started++]);
     else
         start_program(&file->jobs[file->started++]);
 }
@@ -265,10 +265,9 @@ void test_file_start(struct test_file *file)
 /* ---- Ending a job ---- */
 
 /* Copies the output for the report. Without `keeps_bytes` only its size is kept. */
-static struct captured hold_output(struct test_file *file, struct capture *capture,
+static struct captured hold_output(struct test_file *file, struct captured captured,
                                    bool keeps_bytes)
 {
-    struct captured captured = capture_view(capture);
     struct str bytes = keeps_bytes ? captured.bytes : STR("");
     size_t side = file->run->held_output < HELD_OUTPUT_MAX ? CAPTURE_MAX : HELD_OUTPUT_SIDE;
 
@@ -279,19 +278,13 @@ static struct captured hold_output(struct test_file *file, struct capture *captu
     return captured;
 }
 
-static void note_process(struct test_file *file, struct test_case *test, struct task *task,
+static void note_process(struct test_file *file, struct test_case *test, struct process_end end,
                          bool keeps_output)
 {
+    end.out = hold_output(file, end.out, keeps_output);
+    end.err = hold_output(file, end.err, keeps_output);
     test->was_retried = test->process.exists;
-    test->process = (struct process_result){
-        .exists = true,
-        .ending = task->ending,
-        .final_ending = task->final_ending,
-        .duration_us = task->duration_us,
-        .out = hold_output(file, &task->streams[TASK_OUT], keeps_output),
-        .err = hold_output(file, &task->streams[TASK_ERR], keeps_output),
-        .scratch = test->process.scratch,
-    };
+    test->process = (struct process_result){true, end, test->process.scratch};
 }
 
 static void end_build(struct test_file *file)
@@ -310,14 +303,14 @@ static void end_build(struct test_file *file)
     result->build_outcome = build->result == BUILD_SUCCEEDED   ? OUTCOME_PASS
                             : build->result == BUILD_TIMED_OUT ? OUTCOME_COMPILE_TIMEOUT
                                                                : OUTCOME_COMPILE_ERROR;
-    note_process(file, &result->whole, &build->total, true);
-    result->details.out = result->whole.process.out;
-    result->details.err = result->whole.process.err;
+    note_process(file, &result->whole, build->total, true);
+    result->details.out = result->whole.process.end.out;
+    result->details.err = result->whole.process.end.err;
     if (!build->was_reused)
         result->details.build_duration_us += build->total.duration_us;
 }
 
-static struct case_verdict judge_program(struct test_file *file, struct task *task)
+static struct case_verdict judge_program(struct test_file *file, struct child *child)
 {
     const struct c_options *options = file->run->options;
     struct judge_context context = {
@@ -330,24 +323,26 @@ static struct case_verdict judge_program(struct test_file *file, struct task *ta
 
     if (file->stage == STAGE_FIND_CASES)
         case_list_release(&file->result.found); /* Those of an earlier attempt. */
-    if (task->ending.kind == ENDING_SPAWN_FAILED)
-        return launch_judge_failure(file->run, &file->arena, file->program, task->ending.value);
+    if (child->end.ending.kind == ENDING_SPAWN_FAILED)
+        return launch_judge_failure(file->run, &file->arena, file->program,
+                                    child->end.ending.value);
     if (file->stage == STAGE_RUN_CASES)
-        return options->kind->judge_case(&context, task);
-    return options->kind->judge_file(&context, task, &file->result.found);
+        return options->kind->judge_case(&context, child);
+    return options->kind->judge_file(&context, child, &file->result.found);
 }
 
-static void end_program(struct test_file *file, struct test_case *test, struct task *task)
+static void end_program(struct test_file *file, struct test_case *test, struct child *child)
 {
-    test->verdict = judge_program(file, task);
+    test->verdict = judge_program(file, child);
     bool failed = disposition_is_failure(test->verdict.disposition) ||
                   (file->stage == STAGE_FIND_CASES && case_list_has_failure(&file->result.found));
 
     /* Such a program as valgrind reports there, and leaves the exit status alone. */
-    bool may_have_report = file->run->wrapper && task->streams[TASK_ERR].total;
+    bool may_have_report = file->run->wrapper && child->end.err.total;
 
-    note_process(file, test, task, failed || may_have_report || file->run->options->show_output);
-    file->result.details.duration_us += task->duration_us;
+    note_process(file, test, child->end,
+                 failed || may_have_report || file->run->options->show_output);
+    file->result.details.duration_us += child->end.duration_us;
     if (!failed)
         workspace_discard(&file->run->workspace, &test->process.scratch);
 }
@@ -381,7 +376,6 @@ static void apply_failure_limit(struct test_file *file, const struct test_case *
 /* `job` is the first that died in it. */
 static void report_attempt(struct test_file *file, const struct job *job)
 {
-    const struct process_result *process = &job->test->process;
     bool builds = file->stage == STAGE_BUILD;
     struct launch launch = launch_of(job);
     struct strvec argv = {0};
@@ -389,15 +383,11 @@ static void report_attempt(struct test_file *file, const struct job *job)
     if (!builds)
         launch_add_argv(&launch, file->run, &argv);
     session_report_attempt(file->run->session,
-                           &(struct attempt_finished){
+                           (struct attempt_finished){
                                .path = file->result.file->shown_path,
                                .step = builds ? "build" : "run",
                                .attempt_index = file->result.details.attempts_used,
-                               .ending = process->ending,
-                               .final_ending = process->final_ending,
-                               .duration_us = process->duration_us,
-                               .out = process->out,
-                               .err = process->err,
+                               .end = job->test->process.end,
                                .argv = builds ? &file->build.argv : &argv,
                            });
     strvec_release(&argv);
@@ -426,14 +416,14 @@ static void end_attempt(struct test_file *file)
     }
 }
 
-void test_file_on_end(struct task *task)
+void test_file_on_end(struct child *child)
 {
-    struct job *job = task->owner;
+    struct job *job = child->owner;
     struct test_file *file = job->file;
 
     if (file->stage != STAGE_BUILD)
-        end_program(file, job->test, task);
-    else if (build_continue(&file->build, file->run->pool, task))
+        end_program(file, job->test, child);
+    else if (build_continue(&file->build, &file->run->pool, child))
         return;
     else
         end_build(file);

@@ -110,18 +110,19 @@ struct case_verdict verdict_of_refusal(struct arena *arena, const struct build *
     return verdict_of_build(arena, build);
 }
 
-bool verdict_of_overflow(struct arena *arena, const struct task *task, enum task_stream report,
+bool verdict_of_overflow(struct arena *arena, const struct child *child, int report,
                          struct case_verdict *verdict)
 {
     static const char *const names[] = {"standard output", "standard error", "the record pipe"};
 
-    for (enum task_stream stream = 0; stream < TASK_STREAM_COUNT; stream++) {
-        if (capture_overflowed(&task->streams[stream])) {
-            *verdict =
-                verdict_make(arena, CASE_FAILED, "output_overflow",
-                             "it wrote more than %zu MiB to %s", CAPTURE_MAX >> 20, names[stream]);
-            verdict->failure.answer = str_of(names[stream]);
-            verdict->parse = stream == report ? PARSE_CAPTURE_OVERFLOW : PARSE_NO_REPORT;
+    for (int fd = STDOUT_FILENO; fd <= RECORD_FD; fd++) {
+        const char *name = names[fd - STDOUT_FILENO];
+
+        if (capture_overflowed(&child->output[fd])) {
+            *verdict = verdict_make(arena, CASE_FAILED, "output_overflow",
+                                    "it wrote more than %zu MiB to %s", CAPTURE_MAX >> 20, name);
+            verdict->failure.answer = str_of(name);
+            verdict->parse = fd == report ? PARSE_CAPTURE_OVERFLOW : PARSE_NO_REPORT;
             return true;
         }
     }

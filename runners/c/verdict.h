@@ -2,9 +2,14 @@
 #ifndef C_VERDICT_H
 #define C_VERDICT_H
 
+#include <unistd.h>
+
 #include "base/arena.h"
 #include "c/build/build.h"
 #include "report/event.h"
+
+/* Where conform/test.h writes its records. */
+#define RECORD_FD 3
 
 /* Zeroed, it is a pass. Its strings are literals, or are in the arena that its maker was given. */
 struct case_verdict {
@@ -32,9 +37,9 @@ struct case_verdict verdict_of_build(struct arena *arena, const struct build *bu
 /* The same where the source must not compile. */
 struct case_verdict verdict_of_refusal(struct arena *arena, const struct build *build);
 
-/* Whether the task wrote too much; if so `*verdict` is the failure `output_overflow`. The stream
- * that holds its report is `report`. */
-bool verdict_of_overflow(struct arena *arena, const struct task *task, enum task_stream report,
+/* Whether the child wrote too much; if so `*verdict` is the failure `output_overflow`. Its report
+ * is what it wrote to the descriptor `report`. */
+bool verdict_of_overflow(struct arena *arena, const struct child *child, int report,
                          struct case_verdict *verdict);
 
 #endif

@@ -6,22 +6,22 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct task task = {0};
+    struct child child = {0};
     struct arena arena = {0};
     struct judge_context context = {&arena};
     struct case_list tests = {0};
 
-    capture_add(&task.streams[TASK_RECORDS], (struct str){(const char *)data, size});
-    if (tests_kind.judge_file(&context, &task, &tests).disposition == CASE_PASSED)
+    capture_add(&child.output[RECORD_FD], (struct str){(const char *)data, size});
+    if (tests_kind.judge_file(&context, &child, &tests).disposition == CASE_PASSED)
         for (size_t i = 1; i < tests.count; i++)
             if (str_compare(tests.items[i - 1].name, tests.items[i].name) >= 0)
                 abort();
     /* A test that passes has said one thing: that it is done. */
-    if (tests_kind.judge_case(&context, &task).disposition == CASE_PASSED &&
+    if (tests_kind.judge_case(&context, &child).disposition == CASE_PASSED &&
         (!size || memchr(data, '\n', size) != data + size - 1))
         abort();
     case_list_release(&tests);
     arena_release(&arena);
-    capture_release(&task.streams[TASK_RECORDS]);
+    capture_release(&child.output[RECORD_FD]);
     return 0;
 }

@@ -4,12 +4,12 @@
 #include "c/kinds/tap.h"
 #include "harness.h"
 
-static void judge(struct task *task, bool ignore_non_tap)
+static void judge(struct child *child, bool ignore_non_tap)
 {
     struct arena arena = {0};
     struct case_list points = {0};
     struct judge_context context = {&arena, .ignore_non_tap = ignore_non_tap};
-    struct case_verdict whole = tap_kind.judge_file(&context, task, &points);
+    struct case_verdict whole = tap_kind.judge_file(&context, child, &points);
     bool has_failure = false;
 
     for (size_t i = 0; i < points.count; i++) {
@@ -18,8 +18,8 @@ static void judge(struct task *task, bool ignore_non_tap)
             abort();
     }
     /* A file that is in order has a valid report, some case, and the right exit status. */
-    if (whole.disposition == CASE_PASSED &&
-        (whole.parse != PARSE_PARSED || !points.count || has_failure != (task->ending.value != 0)))
+    if (whole.disposition == CASE_PASSED && (whole.parse != PARSE_PARSED || !points.count ||
+                                             has_failure != (child->end.ending.value != 0)))
         abort();
     case_list_release(&points);
     arena_release(&arena);
@@ -27,12 +27,13 @@ static void judge(struct task *task, bool ignore_non_tap)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct task task = {0};
+    struct child child = {0};
 
-    capture_add(&task.streams[TASK_OUT], (struct str){(const char *)data, size});
-    judge(&task, false);
-    task.ending.value = 1;
-    judge(&task, true);
-    capture_release(&task.streams[TASK_OUT]);
+    capture_add(&child.output[STDOUT_FILENO], (struct str){(const char *)data, size});
+    child.end.out = capture_view(&child.output[STDOUT_FILENO]);
+    judge(&child, false);
+    child.end.ending.value = 1;
+    judge(&child, true);
+    capture_release(&child.output[STDOUT_FILENO]);
     return 0;
 }

@@ -100,8 +100,7 @@ void build_release(struct build *build)
     free(build->preprocessed);
     free(build->object);
     strvec_release(&build->argv);
-    capture_release(&build->total.streams[TASK_OUT]);
-    capture_release(&build->total.streams[TASK_ERR]);
+    printed_release(&build->printed);
     *build = (struct build){0};
 }
 
@@ -196,7 +195,13 @@ static void store_object(struct build *build)
 
 /* ---- Steps ---- */
 
-static void start_step(struct build *build, enum build_step step, struct task_pool *pool,
+static void clear_output(struct build *build)
+{
+    printed_release(&build->printed);
+    build->total.out = build->total.err = (struct captured){STR("")};
+}
+
+static void start_step(struct build *build, enum build_step step, struct children *pool,
                        void *owner)
 {
     int64_t timeout_us = build->builder->options->timeout_us;
@@ -206,8 +211,7 @@ static void start_step(struct build *build, enum build_step step, struct task_po
         build->result = BUILD_UNFINISHED;
         build->was_reused = false;
         build->total.duration_us = 0;
-        capture_clear(&build->total.streams[TASK_OUT]);
-        capture_clear(&build->total.streams[TASK_ERR]);
+        clear_output(build);
     }
     if (timeout_us)
         timeout_us =
@@ -219,39 +223,37 @@ static void start_step(struct build *build, enum build_step step, struct task_po
     strvec_release(&argv);
 }
 
-void build_start(struct build *build, struct task_pool *pool, void *owner)
+void build_start(struct build *build, struct children *pool, void *owner)
 {
     build->attempts++;
     start_step(build, uses_cache(build) ? STEP_PREPROCESS : STEP_WHOLE, pool, owner);
 }
 
-static enum build_result judge_step(const struct build *build, struct task *task)
+static enum build_result judge_step(const struct build *build, struct child *child)
 {
     const char *output = output_of(build, build->step);
     bool is_program = build->request.goal == BUILD_PROGRAM && output == build->product;
 
-    if (task->ending.kind == ENDING_SPAWN_FAILED)
+    if (child->end.ending.kind == ENDING_SPAWN_FAILED)
         return BUILD_SPAWN_FAILED;
-    if (task->ending.kind == ENDING_TIMED_OUT)
+    if (child->end.ending.kind == ENDING_TIMED_OUT)
         return BUILD_TIMED_OUT;
-    if (diagnostics_show_crash(task->ending, capture_str(&task->streams[TASK_ERR])))
+    if (diagnostics_show_crash(child->end.ending, child->end.err.bytes))
         return BUILD_CRASHED;
-    if (!ending_is_clean(task->ending))
+    if (!ending_is_clean(child->end.ending))
         return BUILD_REFUSED;
     return access(output, is_program ? X_OK : R_OK) == 0 ? BUILD_SUCCEEDED : BUILD_NO_PRODUCT;
 }
 
-static void add_to_total(struct build *build, struct task *task, bool with_output)
+static void add_to_total(struct build *build, const struct process_end *end, bool with_output)
 {
-    struct task *total = &build->total;
-
-    total->ending = task->ending;
-    total->final_ending = task->final_ending;
-    total->duration_us += task->duration_us;
     if (with_output) {
-        capture_add(&total->streams[TASK_OUT], capture_str(&task->streams[TASK_OUT]));
-        capture_add(&total->streams[TASK_ERR], capture_str(&task->streams[TASK_ERR]));
+        capture_add(&build->printed.out, end->out.bytes);
+        capture_add(&build->printed.err, end->err.bytes);
     }
+    build->total = (struct process_end){
+        end->ending, end->final_ending, build->total.duration_us + end->duration_us,
+        capture_view(&build->printed.out), capture_view(&build->printed.err)};
 }
 
 /* Sets `*next` and returns true, unless the step that ended with `result` was the last. */
@@ -282,9 +284,9 @@ static bool choose_step(struct build *build, enum build_result result, enum buil
 /* ---- Refusals ---- */
 
 /* Returns whether it has started STEP_CONTROL. Otherwise `build->result` stands. */
-static bool check_refusal(struct build *build, struct task_pool *pool, void *owner)
+static bool check_refusal(struct build *build, struct children *pool, void *owner)
 {
-    if (diagnostics_show_no_main(capture_str(&build->total.streams[TASK_ERR]))) {
+    if (diagnostics_show_no_main(build->total.err.bytes)) {
         build->result = BUILD_LACKS_MAIN;
         return false;
     }
@@ -294,35 +296,34 @@ static bool check_refusal(struct build *build, struct task_pool *pool, void *own
     return true;
 }
 
-static void end_control(struct build *build, struct task *task)
+static void end_control(struct build *build, struct child *child)
 {
-    if (judge_step(build, task) != BUILD_SUCCEEDED) {
+    if (judge_step(build, child) != BUILD_SUCCEEDED) {
         build->result = BUILD_REFUSES_ALL;
-        capture_clear(&build->total.streams[TASK_OUT]);
-        capture_clear(&build->total.streams[TASK_ERR]);
-        add_to_total(build, task, true);
+        clear_output(build);
+        add_to_total(build, &child->end, true);
     } else if (!has_own_arguments(build)) {
         build->builder->accepts_valid_program = true;
     }
 }
 
-bool build_continue(struct build *build, struct task_pool *pool, struct task *task)
+bool build_continue(struct build *build, struct children *pool, struct child *child)
 {
     if (build->step == STEP_CONTROL) {
-        end_control(build, task);
+        end_control(build, child);
         return false;
     }
-    enum build_result result = judge_step(build, task);
+    enum build_result result = judge_step(build, child);
     enum build_step next;
 
     /* The preprocessor's warnings come again when the source is compiled. */
-    add_to_total(build, task,
+    add_to_total(build, &child->end,
                  result != BUILD_SUCCEEDED || command_of(build, build->step) != STEP_PREPROCESS);
     if (choose_step(build, result, &next)) {
-        start_step(build, next, pool, task->owner);
+        start_step(build, next, pool, child->owner);
         return true;
     }
     build->result = result;
     return result == BUILD_REFUSED && build->request.expects_refusal &&
-           check_refusal(build, pool, task->owner);
+           check_refusal(build, pool, child->owner);
 }

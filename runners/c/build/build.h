@@ -6,7 +6,7 @@
  * or libraries are found. If one of those steps is refused, the one command decides.
  *
  *     build_init
- *     build_start, then build_continue with each task until that returns false; again for a retry
+ *     build_start, then build_continue with each child until that returns false; again for a retry
  *     build_release */
 #ifndef C_BUILD_BUILD_H
 #define C_BUILD_BUILD_H
@@ -63,7 +63,9 @@ struct build {
     /* Of the last attempt. */
     enum build_result result;
     bool was_reused;
-    struct task total; /* The ending of its last step, with the time and the output of all. */
+    struct printed printed;
+    struct process_end
+        total; /* The ending of its last step, with the time and the output of all. */
 
     /* Private. */
     struct builder *builder;
@@ -77,10 +79,10 @@ struct build {
 /* Returns false, with the run stopped, if there is nowhere to build. */
 bool build_init(struct build *build, struct builder *builder, struct build_request request);
 
-void build_start(struct build *build, struct task_pool *pool, void *owner);
+void build_start(struct build *build, struct children *pool, void *owner);
 
-/* Takes the task that has ended. Returns true if it has started another, for the same owner. */
-bool build_continue(struct build *build, struct task_pool *pool, struct task *task);
+/* Takes the child that has ended. Returns true if it has started another, for the same owner. */
+bool build_continue(struct build *build, struct children *pool, struct child *child);
 
 static inline bool build_died(const struct build *build)
 {

@@ -11,23 +11,23 @@ void build_list_add(struct build_list *list, struct build_request request)
 }
 
 struct build *build_all(const struct build_list *list, struct builder *builder,
-                        struct task_pool *pool)
+                        struct children *pool)
 {
     struct build *builds = mem_new(list->count + 1, sizeof *builds);
 
     for (size_t next = 0; !session_stopped(builder->session); session_tick(builder->session)) {
-        if (next < list->count && task_pool_has_room(pool)) {
+        if (next < list->count && children_find(pool, CHILD_NONE)) {
             if (build_init(&builds[next], builder, list->requests[next]))
                 build_start(&builds[next], pool, &builds[next]);
             next++;
             continue;
         }
-        if (!task_pool_busy(pool))
+        if (children_are_idle(pool))
             break;
-        struct task *task = task_pool_wait(pool);
-        struct build *build = task ? task->owner : NULL;
+        struct child *child = children_take_ended(pool);
+        struct build *build = child ? child->owner : NULL;
 
-        if (build && !build_continue(build, pool, task) && list->on_end(list->context, build))
+        if (build && !build_continue(build, pool, child) && list->on_end(list->context, build))
             build_start(build, pool, build);
     }
     return builds;

@@ -19,7 +19,7 @@ void build_list_add(struct build_list *list, struct build_request request);
 /* Returns when all have ended or the session has stopped. The caller frees the result, which has a
  * build for each request, with build_all_free. */
 struct build *build_all(const struct build_list *list, struct builder *builder,
-                        struct task_pool *pool);
+                        struct children *pool);
 void build_all_free(struct build *builds, size_t count);
 
 #endif

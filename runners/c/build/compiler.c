@@ -27,35 +27,45 @@ void compiler_add_command(const struct compiler *compiler, struct strvec *argv)
     strvec_extend(argv, &compiler->words);
 }
 
-struct task *compiler_ask(const struct compiler *compiler, char *const *argv, const char *variable)
+/* `spec` lacks only its descriptors and its environment, of which `variable` is a part if not NULL.
+ */
+static void spawn(const struct compiler *compiler, struct child *child, struct child_spec spec,
+                  const char *variable)
 {
     struct strvec env = {0};
-    struct task *task = NULL;
 
-    if (signals_interrupt())
-        return NULL;
     strvec_extend(&env, &compiler->environment);
     if (variable)
         environment_put(&env, variable);
-    struct task_spec spec = {argv, .envp = env.items, .timeout_us = QUESTION_TIMEOUT_US};
-
-    task_pool_start(compiler->questions, &spec, NULL);
-    while (!task && !signals_interrupt())
-        task = task_pool_wait(compiler->questions);
+    spec.envp = env.items;
+    spec.fds[STDIN_FILENO] = CHILD_DEV_NULL;
+    spec.fds[STDOUT_FILENO] = spec.fds[STDERR_FILENO] = CHILD_OUTPUT;
+    child_spawn(child, &spec);
     strvec_release(&env);
-    return task;
+}
+
+struct child *compiler_ask(struct compiler *compiler, char *const *argv, const char *variable)
+{
+    struct child *ended = NULL;
+
+    if (signals_interrupt())
+        return NULL;
+    spawn(compiler, compiler->questions.items,
+          (struct child_spec){argv, .timeout_us = QUESTION_TIMEOUT_US}, variable);
+    while (!ended && !signals_interrupt())
+        ended = children_take_ended(&compiler->questions);
+    return ended;
 }
 
 void compiler_start(const struct compiler *compiler, char *const *argv, const char *folder,
-                    int64_t timeout_us, struct task_pool *pool, void *owner)
+                    int64_t timeout_us, struct children *pool, void *owner)
 {
-    struct strvec env = {0};
+    struct buf variable = {0};
 
-    strvec_extend(&env, &compiler->environment);
-    environment_set(&env, "TMPDIR", folder);
-    task_pool_start(pool, &(struct task_spec){argv, .envp = env.items, .timeout_us = timeout_us},
-                    owner);
-    strvec_release(&env);
+    buf_printf(&variable, "TMPDIR=%s", folder);
+    spawn(compiler, children_find(pool, CHILD_NONE),
+          (struct child_spec){argv, .timeout_us = timeout_us, .owner = owner}, buf_text(&variable));
+    buf_release(&variable);
 }
 
 static void set_environment(struct strvec *env, const char *include_folder)
@@ -81,7 +91,8 @@ int compiler_find(struct compiler *compiler, const struct strvec *command,
     struct str out = STR(""), line;
     struct strvec argv = {0};
 
-    *compiler = (struct compiler){.path = path_find_program(name), .questions = task_pool_new(1)};
+    *compiler = (struct compiler){.path = path_find_program(name)};
+    children_init(&compiler->questions, 1);
     for (size_t i = 1; i < command->count; i++)
         strvec_push(&compiler->words, command->items[i]);
     set_environment(&compiler->environment, include_folder);
@@ -90,20 +101,20 @@ int compiler_find(struct compiler *compiler, const struct strvec *command,
     if (compiler->words.count && compiler->words.items[0][0] != '-')
         strvec_extend(&argv, &compiler->words);
     strvec_push(&argv, "--version");
-    struct task *task = compiler_ask(compiler, argv.items, NULL);
+    struct child *child = compiler_ask(compiler, argv.items, NULL);
 
     strvec_release(&argv);
-    if (task && ending_is_clean(task->ending))
-        out = capture_str(&task->streams[TASK_OUT]);
+    if (child && ending_is_clean(child->end.ending))
+        out = child->end.out.bytes;
     str_cut(&out, '\n', &line);
     line = str_trim(line);
     compiler->version = str_dup(line.size ? line : str_of(path_base(name)));
-    return task && task->ending.kind == ENDING_SPAWN_FAILED ? task->ending.value : 0;
+    return child && child->end.ending.kind == ENDING_SPAWN_FAILED ? child->end.ending.value : 0;
 }
 
 void compiler_release(struct compiler *compiler)
 {
-    task_pool_free(compiler->questions);
+    children_release(&compiler->questions);
     strvec_release(&compiler->environment);
     strvec_release(&compiler->words);
     free(compiler->path);

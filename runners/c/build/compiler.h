@@ -2,7 +2,7 @@
 #ifndef C_BUILD_COMPILER_H
 #define C_BUILD_COMPILER_H
 
-#include "process/task_pool.h"
+#include "process/child.h"
 
 /* Valid when zeroed. */
 struct compiler {
@@ -12,7 +12,7 @@ struct compiler {
 
     /* Private. */
     struct strvec environment;
-    struct task_pool *questions;
+    struct children questions;
 };
 
 /* Splits the value of --cc, unless the whole of it is the path of a program. */
@@ -29,10 +29,10 @@ void compiler_add_command(const struct compiler *compiler, struct strvec *argv);
 
 /* Runs `argv` in the compiler's environment, with one more `variable` unless that is NULL, and
  * waits. The result lasts until the next question. It is NULL after an interrupt. */
-struct task *compiler_ask(const struct compiler *compiler, char *const *argv, const char *variable);
+struct child *compiler_ask(struct compiler *compiler, char *const *argv, const char *variable);
 
 /* Starts `argv`. Its temporary files go to `folder`, so that killing it leaves none behind. */
 void compiler_start(const struct compiler *compiler, char *const *argv, const char *folder,
-                    int64_t timeout_us, struct task_pool *pool, void *owner);
+                    int64_t timeout_us, struct children *pool, void *owner);
 
 #endif

@@ -23,16 +23,16 @@ static void add_file(struct identity *identity, const char *path)
 
 /* Adds a program and its libraries, which the dynamic loader lists as it does for ldd(1):
  * "\tlibm.so.6 => /lib/libm.so.6 (0x7f00)", or the same without the name and the arrow. */
-static int add_program(struct identity *identity, const struct compiler *compiler, char *path,
+static int add_program(struct identity *identity, struct compiler *compiler, char *path,
                        struct err *err)
 {
     if (!elf_file_is_linked(path))
         return err_set(err, "%s is a script or the like, which may run anything", path);
-    struct task *task =
+    struct child *child =
         compiler_ask(compiler, (char *[]){path, "--version", NULL}, "LD_TRACE_LOADED_OBJECTS=1");
-    struct str rest = task ? capture_str(&task->streams[TASK_OUT]) : STR("");
+    struct str rest = child ? child->end.out.bytes : STR("");
 
-    if (!task || !ending_is_clean(task->ending) || !str_starts_with(rest, "\t"))
+    if (!child || !ending_is_clean(child->end.ending) || !str_starts_with(rest, "\t"))
         return err_set(err, "the libraries of %s cannot be listed", path);
     add_file(identity, path);
     for (struct str line; str_cut(&rest, '\n', &line);) {
@@ -69,7 +69,7 @@ static void split_command(struct str line, struct strvec *words)
 }
 
 /* With -pipe the commands name no temporary file, and so are the same every time. */
-static struct str ask_for_commands(const struct compiler *compiler, const struct strvec *arguments,
+static struct str ask_for_commands(struct compiler *compiler, const struct strvec *arguments,
                                    const char *sample)
 {
     const char *const words[] = {"-###", "-pipe", "-c", sample, "-o", NOWHERE};
@@ -79,10 +79,10 @@ static struct str ask_for_commands(const struct compiler *compiler, const struct
     for (size_t i = 0; i < COUNT_OF(words); i++)
         strvec_push(&argv, words[i]);
     strvec_extend(&argv, arguments);
-    struct task *task = compiler_ask(compiler, argv.items, NULL);
+    struct child *child = compiler_ask(compiler, argv.items, NULL);
 
     strvec_release(&argv);
-    return task && ending_is_clean(task->ending) ? capture_str(&task->streams[TASK_ERR]) : STR("");
+    return child && ending_is_clean(child->end.ending) ? child->end.err.bytes : STR("");
 }
 
 /* What a driver prints under -###. */
@@ -120,7 +120,7 @@ static void add_argument(struct identity *identity, const char *argument, struct
         add_file(identity, equals + 1);
 }
 
-static int add_commands(struct identity *identity, const struct compiler *compiler,
+static int add_commands(struct identity *identity, struct compiler *compiler,
                         const struct strvec *arguments, const char *sample, struct digest *digest,
                         struct err *err)
 {
@@ -148,7 +148,7 @@ static int add_commands(struct identity *identity, const struct compiler *compil
 }
 
 /* A wrapper passes tcc's version on, but does not hold its text. */
-static bool is_tcc(const struct compiler *compiler)
+static bool is_tcc(struct compiler *compiler)
 {
     struct buf program = {0};
     bool is = str_starts_with(str_of(compiler->version), "tcc version ") &&
@@ -168,7 +168,7 @@ static void take_status(const struct identity *identity, char status[DIGEST_HEX_
     digest_free(digest);
 }
 
-int identity_take(struct identity *identity, const struct compiler *compiler,
+int identity_take(struct identity *identity, struct compiler *compiler,
                   const struct strvec *arguments, const char *sample, struct err *err)
 {
     struct digest *digest = digest_new();

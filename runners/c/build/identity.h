@@ -21,7 +21,7 @@ struct identity {
 
 /* Of the compiler when it compiles a .c file with `arguments`. `sample` is the path of any such
  * file. The caller owes identity_release either way. */
-int identity_take(struct identity *identity, const struct compiler *compiler,
+int identity_take(struct identity *identity, struct compiler *compiler,
                   const struct strvec *arguments, const char *sample, struct err *err);
 
 /* False once one of its files has been changed or replaced. */

@@ -34,9 +34,9 @@ struct kind {
 
     /* `cases` gets those that were found, sorted by name. They are all that the file has if the
      * verdict's `parse` is PARSE_PARSED. */
-    struct case_verdict (*judge_file)(const struct judge_context *context, struct task *task,
+    struct case_verdict (*judge_file)(const struct judge_context *context, struct child *child,
                                       struct case_list *cases);
-    struct case_verdict (*judge_case)(const struct judge_context *context, struct task *task);
+    struct case_verdict (*judge_case)(const struct judge_context *context, struct child *child);
 };
 
 #endif

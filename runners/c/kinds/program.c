@@ -101,16 +101,17 @@ static struct case_verdict judge_output(struct arena *arena, struct str actual, 
     return verdict;
 }
 
-static struct case_verdict judge(const struct judge_context *context, struct task *task)
+static struct case_verdict judge(const struct judge_context *context, struct child *child)
 {
     struct arena *arena = context->arena;
     struct strvec expected = {0};
     struct case_verdict verdict = {0};
 
-    if (verdict_of_overflow(arena, task, TASK_OUT, &verdict))
+    if (verdict_of_overflow(arena, child, STDOUT_FILENO, &verdict))
         return verdict;
-    if (task->ending.kind != ENDING_EXITED || task->ending.value != context->exit_status) {
-        verdict = verdict_of_ending(arena, "the program", task->ending);
+    if (child->end.ending.kind != ENDING_EXITED ||
+        child->end.ending.value != context->exit_status) {
+        verdict = verdict_of_ending(arena, "the program", child->end.ending);
         if (context->exit_status)
             verdict.failure.message =
                 verdict_format(arena, "%s, and should exit with %d", verdict.failure.message.data,
@@ -119,7 +120,7 @@ static struct case_verdict judge(const struct judge_context *context, struct tas
     }
     expected_files_add(context->path, context->expected_suffix, &expected);
     for (size_t i = 0; i < expected.count && verdict.disposition == CASE_PASSED; i++)
-        verdict = judge_output(arena, capture_str(&task->streams[TASK_OUT]), expected.items[i]);
+        verdict = judge_output(arena, child->end.out.bytes, expected.items[i]);
     strvec_release(&expected);
     return verdict;
 }

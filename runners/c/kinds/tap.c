@@ -3,13 +3,13 @@
 #include "c/kinds/tap_report.h"
 
 /* The output up to where it was cut off, if it was, and then without the torn line. */
-static struct str whole_lines(struct task *task)
+static struct str whole_lines(struct child *child)
 {
-    struct str text = capture_str(&task->streams[TASK_OUT]);
+    struct str text = child->end.out.bytes;
 
-    if (capture_overflowed(&task->streams[TASK_OUT]))
+    if (child->end.out.truncated)
         text = str_head(text, CAPTURE_MAX / 2);
-    else if (task->ending.kind == ENDING_EXITED)
+    else if (child->end.ending.kind == ENDING_EXITED)
         return text;
     while (text.size && text.data[text.size - 1] != '\n')
         text.size--;
@@ -49,16 +49,16 @@ static struct case_verdict judge_whole(struct arena *arena, const struct tap_rep
     return (struct case_verdict){0};
 }
 
-static struct case_verdict judge(const struct judge_context *context, struct task *task,
+static struct case_verdict judge(const struct judge_context *context, struct child *child,
                                  struct case_list *points)
 {
     struct arena *arena = context->arena;
-    struct tap_report report = tap_report_read(whole_lines(task), context, points);
+    struct tap_report report = tap_report_read(whole_lines(child), context, points);
     struct case_verdict verdict;
     struct str *answer = &verdict.failure.answer;
 
-    if (!verdict_of_overflow(arena, task, TASK_OUT, &verdict))
-        verdict = judge_whole(arena, &report, points, task->ending);
+    if (!verdict_of_overflow(arena, child, STDOUT_FILENO, &verdict))
+        verdict = judge_whole(arena, &report, points, child->end.ending);
     /* A baseline that knows of a crash must not excuse one that comes sooner and loses points. */
     if (verdict.parse != PARSE_PARSED)
         *answer =

@@ -131,18 +131,18 @@ static bool follows_from_failure(struct ending ending)
 }
 
 /* `unfinished` is the message for a clean exit that comes too soon. */
-static struct case_verdict judge(struct records *records, struct task *task, const char *who,
+static struct case_verdict judge(struct records *records, struct child *child, const char *who,
                                  const char *unfinished)
 {
     struct case_verdict verdict = {0};
 
-    if (verdict_of_overflow(records->arena, task, TASK_RECORDS, &verdict))
+    if (verdict_of_overflow(records->arena, child, RECORD_FD, &verdict))
         return verdict;
-    read_records(records, capture_str(&task->streams[TASK_RECORDS]));
-    if (follows_from_failure(task->ending) && records->failed.disposition != CASE_PASSED)
+    read_records(records, capture_str(&child->output[RECORD_FD]));
+    if (follows_from_failure(child->end.ending) && records->failed.disposition != CASE_PASSED)
         return records->failed;
-    if (!ending_is_clean(task->ending)) {
-        verdict = verdict_of_ending(records->arena, who, task->ending);
+    if (!ending_is_clean(child->end.ending)) {
+        verdict = verdict_of_ending(records->arena, who, child->end.ending);
         verdict.parse = records->is_done ? PARSE_PARSED : PARSE_NO_REPORT;
         return verdict;
     }
@@ -154,9 +154,9 @@ static struct case_verdict judge(struct records *records, struct task *task, con
     return verdict;
 }
 
-static struct case_verdict judge_test(const struct judge_context *context, struct task *task)
+static struct case_verdict judge_test(const struct judge_context *context, struct child *child)
 {
-    return judge(&(struct records){.arena = context->arena}, task, "the test",
+    return judge(&(struct records){.arena = context->arena}, child, "the test",
                  "the test exited with status 0 before its body returned");
 }
 
@@ -187,11 +187,11 @@ static struct case_verdict check_names(struct arena *arena, const struct case_li
 }
 
 /* Judges `test --list`. No test of a list that has a fault is run. */
-static struct case_verdict judge_list(const struct judge_context *context, struct task *task,
+static struct case_verdict judge_list(const struct judge_context *context, struct child *child,
                                       struct case_list *tests)
 {
     struct case_verdict verdict =
-        judge(&(struct records){context->arena, tests}, task, "asked for its tests, the program",
+        judge(&(struct records){context->arena, tests}, child, "asked for its tests, the program",
               "the program lists no tests: include <conform/test.h>, or choose another --kind");
 
     case_list_sort(tests);
@@ -205,7 +205,7 @@ static struct case_verdict judge_list(const struct judge_context *context, struc
     return verdict;
 }
 
-_Static_assert(TASK_RECORD_FD == 3, "the variable below names it");
+_Static_assert(RECORD_FD == 3, "the variable below names it");
 
 const struct kind tests_kind = {
     .name = "tests",

@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/signals.h"
 #include "process/child.h"
-#include "process/task_pool.h"
 #include "support.h"
 
 /* The tests take turns with one child. */
@@ -34,8 +33,7 @@ static void spawn_shell(char *script, int64_t timeout_us)
 {
     child_spawn(child, &(struct child_spec){.argv = (char *[]){"sh", "-c", script, NULL},
                                             .timeout_us = timeout_us,
-                                            .fds = {CHILD_INPUT, CHILD_OUTPUT, CHILD_OUTPUT},
-                                            .fd_count = 3});
+                                            .fds = {CHILD_INPUT, CHILD_OUTPUT, CHILD_OUTPUT}});
 }
 
 static void run_to_end(void)
@@ -64,8 +62,8 @@ TEST(test_child_keeps_its_streams_apart_and_gives_its_status)
     run_to_end();
     assert_string_equal(output(STDOUT_FILENO), "out\n");
     assert_string_equal(output(STDERR_FILENO), "err\n");
-    assert_int_equal(child->ending.kind, ENDING_EXITED);
-    assert_int_equal(child->ending.value, 7);
+    assert_int_equal(child->end.ending.kind, ENDING_EXITED);
+    assert_int_equal(child->end.ending.value, 7);
 }
 
 TEST(test_child_does_not_deadlock_on_full_pipes_and_keeps_both_ends_of_a_flood)
@@ -81,7 +79,7 @@ TEST(test_child_does_not_deadlock_on_full_pipes_and_keeps_both_ends_of_a_flood)
     run_to_end();
     struct captured kept = capture_view(&child->output[STDOUT_FILENO]);
 
-    assert_true(ending_is_clean(child->ending) && kept.truncated);
+    assert_true(ending_is_clean(child->end.ending) && kept.truncated);
     assert_int_equal(kept.total, sent);
     assert_int_equal(kept.bytes.size, CAPTURE_MAX);
     assert_true(str_starts_with(kept.bytes, "first") && str_ends_with(kept.bytes, "last"));
@@ -94,7 +92,7 @@ TEST(test_child_need_not_read_its_input)
         buf_add_text(&child->input, "................");
     child_end_input(child);
     run_to_end();
-    assert_true(ending_is_clean(child->ending));
+    assert_true(ending_is_clean(child->end.ending));
     assert_true(child->unread_input > 0);
 }
 
@@ -102,16 +100,17 @@ TEST(test_child_that_cannot_start_gives_its_errno)
 {
     child_spawn(child, &(struct child_spec){.argv = (char *[]){"/nonexistent/program", NULL}});
     assert_int_equal(child->state, CHILD_ENDED);
-    assert_int_equal(child->ending.kind, ENDING_SPAWN_FAILED);
-    assert_int_equal(child->ending.value, ENOENT);
+    assert_int_equal(child->end.ending.kind, ENDING_SPAWN_FAILED);
+    assert_int_equal(child->end.ending.value, ENOENT);
 }
 
 TEST(test_child_gets_term_at_its_deadline)
 {
     spawn_shell("exec sleep 100", 20 * US_PER_MS);
     run_to_end();
-    assert_int_equal(child->ending.kind, ENDING_TIMED_OUT);
-    assert_int_equal(child->final_ending.value, child->ending.escalated ? SIGKILL : SIGTERM);
+    assert_int_equal(child->end.ending.kind, ENDING_TIMED_OUT);
+    assert_int_equal(child->end.final_ending.value,
+                     child->end.ending.escalated ? SIGKILL : SIGTERM);
 }
 
 TEST(test_child_that_ignores_term_is_killed)
@@ -120,8 +119,8 @@ TEST(test_child_that_ignores_term_is_killed)
     await_output();
     child_stop(child);
     run_to_end();
-    assert_true(child->ending.escalated);
-    assert_int_equal(child->final_ending.value, SIGKILL);
+    assert_true(child->end.ending.escalated);
+    assert_int_equal(child->end.final_ending.value, SIGKILL);
 }
 
 TEST(test_child_takes_its_group_along)
@@ -131,8 +130,7 @@ TEST(test_child_takes_its_group_along)
 
     assert_int_equal(pipe(ends), 0);
     child_spawn(child, &(struct child_spec){.argv = (char *[]){"sh", "-c", "sleep 100 &", NULL},
-                                            .fds = {CHILD_DEV_NULL, ends[1], CHILD_AS_STDOUT},
-                                            .fd_count = 3});
+                                            .fds = {CHILD_DEV_NULL, ends[1], CHILD_AS_STDOUT}});
     close(ends[1]);
     run_to_end();
     /* The end of the pipe comes when the grandchild is gone. */
@@ -147,8 +145,8 @@ TEST(test_child_inherits_no_other_descriptor_and_no_ignored_signal)
     spawn_shell("(: >&9) 2>/dev/null && exit 1; kill -PIPE $$", 0);
     run_to_end();
     close(9);
-    assert_int_equal(child->ending.kind, ENDING_SIGNALED);
-    assert_int_equal(child->ending.value, SIGPIPE);
+    assert_int_equal(child->end.ending.kind, ENDING_SIGNALED);
+    assert_int_equal(child->end.ending.value, SIGPIPE);
 }
 
 TEST(test_deadlines_leave_out_the_time_that_we_were_blocked)
@@ -175,28 +173,34 @@ TEST(test_children_are_held_to_the_limit_on_descriptors)
     children_release(&many);
 }
 
-TEST(test_task_pool_hands_back_each_task_once)
+TEST(test_children_are_handed_back_once_each)
 {
-    char *scripts[] = {"echo 0", "echo 1", "echo 2", "echo 3", "echo 4"};
-    struct task_pool *pool = task_pool_new(2);
+    char *scripts[] = {"echo 0", "echo 1", "echo 2", "echo 3", "echo 4; yes", "echo 5; sleep 100"};
+    struct children pool;
     size_t started = 0, seen = 0;
 
-    while (started < COUNT_OF(scripts) || task_pool_busy(pool)) {
-        for (; started < COUNT_OF(scripts) && task_pool_has_room(pool); started++)
-            task_pool_start(pool,
-                            &(struct task_spec){(char *[]){"sh", "-c", scripts[started], NULL}},
-                            scripts[started]);
-        struct task *task = task_pool_wait(pool);
+    children_init(&pool, 2);
+    while (started < COUNT_OF(scripts) || !children_are_idle(&pool)) {
+        for (; started < COUNT_OF(scripts) && children_find(&pool, CHILD_NONE); started++)
+            child_spawn(children_find(&pool, CHILD_NONE),
+                        &(struct child_spec){(char *[]){"sh", "-c", scripts[started], NULL},
+                                             .timeout_us = started == 5 ? US_PER_SECOND : 0,
+                                             .fds = {CHILD_DEV_NULL, CHILD_OUTPUT},
+                                             .dies_at_overflow = true, .owner = scripts[started]});
+        struct child *ended = children_take_ended(&pool);
 
-        if (task) {
-            char digit = capture_str(&task->streams[TASK_OUT]).data[0];
+        if (ended) {
+            int number = ((char *)ended->owner)[strlen("echo ")] - '0';
 
-            assert_ptr_equal(task->owner, scripts[digit - '0']);
-            seen += (size_t)1 << (digit - '0');
+            assert_int_equal(ended->end.ending.kind, number == 5   ? ENDING_TIMED_OUT
+                                                     : number == 4 ? ENDING_SIGNALED
+                                                                   : ENDING_EXITED);
+            assert_true(number == 5 || ended->end.out.bytes.data[0] == '0' + number);
+            seen += (size_t)1 << number;
         }
     }
-    assert_int_equal(seen, 0x1F);
-    task_pool_free(pool);
+    assert_int_equal(seen, 0x3F);
+    children_release(&pool);
 }
 
 int main(void)
@@ -212,7 +216,7 @@ int main(void)
         cmocka_unit_test(test_child_inherits_no_other_descriptor_and_no_ignored_signal),
         cmocka_unit_test(test_deadlines_leave_out_the_time_that_we_were_blocked),
         cmocka_unit_test(test_children_are_held_to_the_limit_on_descriptors),
-        cmocka_unit_test(test_task_pool_hands_back_each_task_once),
+        cmocka_unit_test(test_children_are_handed_back_once_each),
     };
 
     return cmocka_run_group_tests(tests, acquire, release);

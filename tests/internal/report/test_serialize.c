@@ -110,13 +110,12 @@ TEST(test_serialize_attempt_finished)
     struct attempt_finished attempt = {
         .path = "a.c",
         .step = "build",
-        .classification = "timeout",
         .attempt_index = 1,
         .attempts_planned = 3,
-        .ending = {ENDING_TIMED_OUT, .escalated = true},
-        .final_ending = {ENDING_SIGNALED, SIGKILL},
-        .duration_us = -5,
-        .err = {STR("stuck"), 5},
+        .end = {.ending = {ENDING_TIMED_OUT, .escalated = true},
+                .final_ending = {ENDING_SIGNALED, SIGKILL},
+                .duration_us = -5,
+                .err = {STR("stuck"), 5}},
         .argv = WORDS("cc", "a.c"),
     };
 
@@ -134,12 +133,12 @@ TEST(test_serialize_attempt_finished)
 TEST(test_serialize_attempt_output_is_128_kib_with_its_marker)
 {
     struct attempt_finished attempt = {
-        .out.bytes = filled(64 * KIB, 0, 64 * KIB),
-        .err.bytes = filled(64 * KIB, 1, 64 * KIB),
+        .end.out.bytes = filled(64 * KIB, 0, 64 * KIB),
+        .end.err.bytes = filled(64 * KIB, 1, 64 * KIB),
     };
 
     serialized((struct event){EVENT_ATTEMPT_FINISHED, .attempt_finished = &attempt});
-    assert_has(attempt.out.bytes.data);
+    assert_has(attempt.end.out.bytes.data);
     assert_has("\"stdout_truncated\":false,");
     assert_has_window("\"captured_stderr\":", 64 * KIB, 64 * KIB - strlen(TEXT_ELISION));
     assert_has("\"stderr_truncated\":true,");
