@@ -24,8 +24,7 @@ struct crashed_case {
 };
 
 void crash_list_add(struct crash_list *list, const char *path, struct str name,
-                    const struct batch *batch, size_t first, size_t end,
-                    const struct subject *subject)
+                    const struct batch *batch, size_t first, size_t end)
 {
     const struct crashed_case *last = list->count ? &list->items[list->count - 1] : NULL;
     bool same_file = last && strcmp(last->path, path) == 0;
@@ -48,8 +47,7 @@ void crash_list_add(struct crash_list *list, const char *path, struct str name,
 
     crashed->batch.count = 1;
     crashed->batch.shape = batch->shape;
-    memcpy(crashed->operands, subject_bits_slot(subject, batch->slot)->operands + first * words,
-           words * sizeof(uint64_t));
+    memcpy(crashed->operands, batch->slot->operands + first * words, words * sizeof(uint64_t));
 }
 
 static int ignore_reply(struct batch *batch, size_t first, size_t end, const struct reply *reply,
@@ -86,9 +84,9 @@ static enum attribution rerun_alone(struct crashed_case *crashed, struct subject
     bool is_up = subject_start(&subject, &spec, &ignored) == 0 &&
                  (!batch->shape || subject.greeting.takes_bits);
 
+    batch->slot = subject.slots.memory;
     if (is_up && batch->shape)
-        memcpy(subject_bits_slot(&subject, 0)->operands, crashed->operands,
-               sizeof crashed->operands);
+        memcpy(batch->slot->operands, crashed->operands, sizeof crashed->operands);
     batch->on_reply = ignore_reply;
     batch->on_death = note_death;
     subject_submit(&subject, batch);

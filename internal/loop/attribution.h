@@ -15,10 +15,9 @@ struct crash_list {
     struct arena arena;
 };
 
-/* The case is the requests `first` up to `end` of `batch`, whose bits if any are in `subject`. */
+/* The case is the requests `first` up to `end` of `batch`. */
 void crash_list_add(struct crash_list *list, const char *path, struct str name,
-                    const struct batch *batch, size_t first, size_t end,
-                    const struct subject *subject);
+                    const struct batch *batch, size_t first, size_t end);
 
 /* Sends one crash_attribution for each file. `spec` is that of the run. */
 void crash_list_attribute(struct crash_list *list, struct session *session,

@@ -39,15 +39,10 @@ struct bit_chunk {
     uint8_t expected_flags[BITS_CASES_MAX];
 };
 
-static struct bits_slot *slot_of(const struct chunk *chunk)
-{
-    return subject_bits_slot(chunk->context->subject, chunk->batch.slot);
-}
-
 static struct vector vector_at(const struct bit_chunk *self, size_t at)
 {
     const struct bits_shape *bits = &self->shape->bits;
-    const struct bits_slot *slot = slot_of(&self->chunk);
+    const struct bits_slot *slot = self->chunk.batch.slot;
 
     return (struct vector){
         .shape = self->shape,
@@ -102,13 +97,13 @@ struct vector_room bit_chunk_reserve(struct chunk *chunk, const struct vector_sh
         mem_reserve(self->runs, &self->run_capacity, self->run_count + 1, sizeof *self->runs);
     self->runs[self->run_count].first = used;
     return (struct vector_room){
-        .operands = slot_of(chunk)->operands + used * bits->operand_count * bits->operand_words,
+        .operands = chunk->batch.slot->operands + used * bits->operand_count * bits->operand_words,
         .expected = self->expected + used * bits->result_words,
         .lines = &self->runs[self->run_count].lines,
         .expected_flags = self->expected_flags + used,
         .count = BITS_CASES_MAX - used,
-        .results = slot_of(chunk)->results + used * bits->result_words,
-        .flags = slot_of(chunk)->flags + used,
+        .results = chunk->batch.slot->results + used * bits->result_words,
+        .flags = chunk->batch.slot->flags + used,
     };
 }
 
@@ -161,7 +156,7 @@ static bool is_exact(const struct bit_chunk *self, const struct bits_slot *slot,
 /* The first case from `at` whose answer is not exactly the expected one, or `end`. */
 static size_t skip_exact(const struct bit_chunk *self, size_t at, size_t end)
 {
-    const struct bits_slot *slot = slot_of(&self->chunk);
+    const struct bits_slot *slot = self->chunk.batch.slot;
     size_t words = self->shape->bits.result_words;
 
     if (at < end && !is_exact(self, slot, at))
@@ -194,7 +189,7 @@ static int judge(struct batch *batch, size_t first, size_t end, const struct rep
 
         next = at + 1;
         if (vector.flags == CONFORM_BITS_DECLINED) {
-            const uint8_t *flags = slot_of(chunk)->flags;
+            const uint8_t *flags = chunk->batch.slot->flags;
 
             while (next < end && flags[next] == CONFORM_BITS_DECLINED)
                 next++;

@@ -60,7 +60,7 @@ static void report_attempt(const struct chunk *chunk, const struct death *death)
 {
     struct attempt_finished attempt = {chunk->file->file->shown_path, "run", death->attempt,
                                        .end = death->end,
-                                       .argv = chunk->context->subject->spec.argv};
+                                       .argv = &chunk->context->subject->spec.argv};
 
     if (death->attempt < chunk->file->details.attempts_used)
         return;
@@ -152,6 +152,6 @@ void chunk_record(struct chunk *chunk, struct chunk_case *judged)
     if (counted == CASE_CRASHED && !context->subject->spec.driver->is_per_case)
         crash_list_add(&context->crashes, file->shown_path,
                        str_after(session_case_id(file, &judged->ref), strlen(file->id_prefix)),
-                       &chunk->batch, judged->first, judged->end, context->subject);
+                       &chunk->batch, judged->first, judged->end);
     buf_release(&input);
 }

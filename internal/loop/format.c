@@ -12,24 +12,25 @@ enum {
     CASES_SHARED = 64,
 };
 
-static void start_subject(struct ring *ring, struct subject *subject, struct subject_spec *spec)
+static void start_subject(struct ring *ring, struct subject *subject)
 {
     struct chunk_context *context = ring->context;
     const struct settings *settings = session_settings(context->session);
+    const struct format *format = context->judge.format;
     struct err err;
 
-    if (subject_options_choose(context->judge.format, settings, spec, &err) < 0 ||
-        subject_start(subject, spec, &err) < 0) {
+    if (subject_options_start(format, settings, format->judge_vector ? ring->size : 0, subject,
+                              &err) < 0) {
         ring_give_up(ring, subject, &err);
         return;
     }
     context->subject = subject;
-    if (spec->driver->is_per_case)
+    if (subject->spec.driver->is_per_case)
         context->cases_a_chunk = 1;
     digest_add_field(session_digest(context->session), str_of(subject->greeting.features));
     session_start(context->session, subject->greeting.name, NULL);
     if (settings->requests_path &&
-        requests_open(&context->requests, settings->requests_path, spec->backend, &err) < 0)
+        requests_open(&context->requests, settings->requests_path, format->backend.name, &err) < 0)
         session_abort(context->session, EXIT_INTERNAL, err.text);
 }
 
@@ -89,18 +90,19 @@ void format_run(struct session *session)
     struct chunk_context context = {
         session, .cases_a_chunk = settings->jobs > 1 ? CASES_SHARED : CASES_ALONE,
         .judge = {format, settings->strictness}};
-    struct subject_spec spec = {.bits_slots = format->judge_vector ? ring_size : 0};
     struct subject subject = {0};
     struct ring ring;
 
     ring_init(&ring, &context, ring_size);
     if (!settings->list)
-        start_subject(&ring, &subject, &spec);
+        start_subject(&ring, &subject);
     for (struct session_file *file; (file = session_next_file(session)) != NULL;)
         feed_read_file(&ring, file);
     ring_drain(&ring);
     if (context.subject)
         finish_subject(&ring, &subject);
+    struct subject_spec spec = subject.spec;
+
     subject_release(&subject);
     session_end_files(session);
     if (!session_stopped(session) || session_at_failure_limit(session))

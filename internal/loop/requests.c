@@ -26,9 +26,10 @@ int requests_open(struct requests *requests, const char *path, const char *backe
 }
 
 /* Each case as it would go to a program, with the size of its result for the worker's replay. */
-static void add_bits(const struct batch *batch, const uint64_t *operand, struct buf *out)
+static void add_bits(const struct batch *batch, struct buf *out)
 {
     const struct bits_shape *shape = batch->shape;
+    const uint64_t *operand = batch->slot->operands;
     int digits = (int)shape->operand_digits;
 
     for (size_t i = 0; i < batch->count; i++) {
@@ -44,13 +45,12 @@ static void add_bits(const struct batch *batch, const uint64_t *operand, struct 
     }
 }
 
-int requests_add(struct requests *requests, const struct batch *batch,
-                 const struct subject *subject, struct err *err)
+int requests_add(struct requests *requests, const struct batch *batch, struct err *err)
 {
     if (!requests->path)
         return 0;
     if (batch->shape)
-        add_bits(batch, subject_bits_slot(subject, batch->slot)->operands, &requests->out.pending);
+        add_bits(batch, &requests->out.pending);
     else
         buf_add_str(&requests->out.pending, buf_str(&batch->lines));
     return flush(requests, err);

@@ -15,8 +15,7 @@ int requests_open(struct requests *requests, const char *path, const char *backe
                   struct err *err);
 
 /* Writes at once, so that the file is whole however the run ends. */
-int requests_add(struct requests *requests, const struct batch *batch,
-                 const struct subject *subject, struct err *err);
+int requests_add(struct requests *requests, const struct batch *batch, struct err *err);
 void requests_close(struct requests *requests);
 
 #endif

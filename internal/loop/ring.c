@@ -126,7 +126,8 @@ struct chunk *ring_begin_chunk(struct ring *ring, const struct chunk_type *type,
     batch_reset(&chunk->batch, ring->next_number);
     chunk->batch.on_reply = type->judge;
     chunk->batch.on_death = chunk_add_death;
-    chunk->batch.slot = slot;
+    if (ring->context->subject && ring->context->subject->slots.memory)
+        chunk->batch.slot = subject_bits_slot(ring->context->subject, slot);
     chunk->batch.printed = &file->printed;
     return ring->filling = chunk;
 }
@@ -142,7 +143,7 @@ void ring_submit(struct ring *ring)
     ring->in_flight++;
     ring->next_number += batch->count;
     if (batch->count && !session_stopped(context->session)) {
-        if (requests_add(&context->requests, batch, context->subject, &err) < 0)
+        if (requests_add(&context->requests, batch, &err) < 0)
             session_abort(context->session, EXIT_INTERNAL, err.text);
         subject_submit(context->subject, batch);
     }

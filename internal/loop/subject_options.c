@@ -5,29 +5,21 @@
 #include "loop/format.h"
 #include "subject/bundled.h"
 #include "subject/exec.h"
-#include "subject/plugin.h"
-#include "subject/program.h"
+#include "subject/pool.h"
 #include "subject/recorded.h"
-
-enum {
-    STATUS_MAX = 255
-};
 
 /* What settings->subject_config points to. */
 struct subject_config {
-    const char *plugin;
-    const char *command, *exec, *directory, *requests_path;
-    bool reject_statuses[STATUS_MAX + 1];
-    int64_t startup_timeout_us;
+    struct subject_spec spec;
+    const char *plugin, *command, *exec, *requests_path;
     bool list_bundled;
-    struct strvec argv;
 };
 
 static int add_status(void *statuses, const char *name, const char *value, struct err *err)
 {
     uint64_t status;
 
-    if (!str_to_u64(str_of(value), &status) || status < 1 || status > STATUS_MAX)
+    if (!str_to_u64(str_of(value), &status) || status < 1 || status > UINT8_MAX)
         return err_set(err, "--%s needs an exit status from 1 to 255, not \"%s\"", name, value);
     ((bool *)statuses)[status] = true;
     return 0;
@@ -45,13 +37,13 @@ static const struct option_spec rows[] = {
     {"subject-exec", "'WORDS'", "any program, run for each case with the input on stdin or in {}",
      option_set_text, AT(exec), NAMES_SUBJECT | OPTION_FOR_EXEC},
     {"reject-status", "N", "its exit status that rejects the input (1); repeatable",
-     add_status, AT(reject_statuses), OPTION_RERUN | OPTION_DIGEST | OPTION_FOR_EXEC},
+     add_status, AT(spec.reject_statuses), OPTION_RERUN | OPTION_DIGEST | OPTION_FOR_EXEC},
     {"subject-dir", "DIR", "start the subject's program in DIR",
-     option_set_text, AT(directory), OPTION_RERUN | OPTION_LOCAL},
+     option_set_text, AT(spec.directory), OPTION_RERUN | OPTION_LOCAL},
     {"list-subjects", NULL, "name the bundled subjects",
      option_set_bool, AT(list_bundled), OPTION_ONE_RUN},
     {"startup-timeout", "SECONDS", "deadline for starting and for exiting (30; 0 for none)",
-     option_set_duration_us, AT(startup_timeout_us), OPTION_RERUN},
+     option_set_duration_us, AT(spec.startup_timeout_us), OPTION_RERUN},
     {"requests", "FILE", "also write what is sent to the subject, to replay it from",
      option_set_text, AT(requests_path), OPTION_ONE_RUN},
     {0},
@@ -85,7 +77,8 @@ static int prepare(void *state, struct settings *settings, struct err *err)
     struct subject_config *config = state;
     const struct backend *backend = settings->backend;
     const char *command = config->exec ? config->exec : config->command;
-    bool has_statuses = memchr(config->reject_statuses, true, sizeof config->reject_statuses);
+    bool has_statuses =
+        memchr(config->spec.reject_statuses, true, sizeof config->spec.reject_statuses);
 
     if (config->exec && !backend->takes_exec)
         return err_set(err,
@@ -95,19 +88,19 @@ static int prepare(void *state, struct settings *settings, struct err *err)
     if ((config->plugin && command) || (config->command && config->exec))
         return err_set(err, "--subject%s and --subject-%s name two subjects; choose one",
                        config->plugin ? "" : "-cmd", config->exec ? "exec" : "cmd");
-    if (config->directory && !command)
+    if (config->spec.directory && !command)
         return err_set(err, "--subject-dir needs --subject-cmd%s",
                        backend->takes_exec ? " or --subject-exec" : "");
     if (has_statuses && !config->exec && !settings->list)
         return err_set(err, "--reject-status needs --subject-exec");
     if (str_is(str_of(config->requests_path), "-"))
         return err_set(err, "--requests needs a file; the report has standard output");
-    config->reject_statuses[1] = config->reject_statuses[1] || !has_statuses;
+    config->spec.reject_statuses[1] = config->spec.reject_statuses[1] || !has_statuses;
     settings->requests_path = config->requests_path;
     if (config->list_bundled)
         list_bundled(settings);
     else if (command)
-        protect_command(command, config->directory, &settings->other_inputs);
+        protect_command(command, config->spec.directory, &settings->other_inputs);
     else if (config->plugin)
         strvec_push(&settings->other_inputs, config->plugin);
     else if (!backend->default_subject && !settings->list)
@@ -118,24 +111,36 @@ static int prepare(void *state, struct settings *settings, struct err *err)
 
 static void release(void *state)
 {
-    strvec_release(&((struct subject_config *)state)->argv);
+    strvec_release(&((struct subject_config *)state)->spec.argv);
 }
 
 const struct option_group subject_options = {
     .rows = rows,
     .size = sizeof(struct subject_config),
-    .defaults = &(const struct subject_config){.startup_timeout_us = 30 * US_PER_SECOND},
+    .defaults = &(const struct subject_config){.spec.startup_timeout_us = 30 * US_PER_SECOND},
     .prepare = prepare,
     .release = release,
 };
 
-/* Sets the driver and the name, and completes the argv. */
-static int choose_driver(const struct format *format, const struct settings *settings,
-                         struct subject_spec *spec, struct err *err)
+/* Completes the spec of the options with what the settings and the format say. */
+static int complete_spec(const struct format *format, const struct settings *settings,
+                         size_t bits_slots, struct err *err)
 {
     struct subject_config *config = settings->subject_config;
+    struct subject_spec *spec = &config->spec;
     const char *command = config->exec ? config->exec : config->command;
+    const char *suffix =
+        settings->suffix != format->backend.suffix ? settings->suffix : format->input_suffix;
 
+    strvec_extend(&spec->argv, &settings->run_with);
+    spec->backend = format->backend.name;
+    spec->wrapper_words = spec->argv.count;
+    spec->input_suffix = suffix ? suffix : "";
+    spec->jobs = settings->jobs;
+    spec->bits_slots = command ? 0 : bits_slots;
+    spec->timeout_us = settings->timeout_us;
+    spec->retries = settings->retries;
+    spec->driver = config->exec ? &exec_driver : &pool_driver;
     spec->name = format->recorded_subject ? format->recorded_subject(settings->config) : NULL;
     if (spec->name) {
         spec->driver = &recorded_driver;
@@ -147,34 +152,20 @@ static int choose_driver(const struct format *format, const struct settings *set
         return 0;
     }
     if (!command) {
-        spec->driver = &plugin_driver;
+        spec->is_plugin = true;
         spec->name = config->plugin ? config->plugin : format->backend.default_subject;
-        return bundled_add_worker_command(spec->backend, spec->name, &config->argv, err);
+        return bundled_add_worker_command(spec->backend, spec->name, &spec->argv, err);
     }
-    if (words_split(command, config->directory, &config->argv, err) < 0)
+    if (words_split(command, config->spec.directory, &spec->argv, err) < 0)
         return err_set(err, "--subject-%s %s", config->exec ? "exec" : "cmd", err->text);
-    spec->driver = config->exec ? &exec_driver : &program_driver;
-    spec->name = config->argv.items[spec->wrapper_words];
+    spec->name = spec->argv.items[spec->wrapper_words];
     return 0;
 }
 
-int subject_options_choose(const struct format *format, const struct settings *settings,
-                           struct subject_spec *spec, struct err *err)
+int subject_options_start(const struct format *format, const struct settings *settings,
+                          size_t bits_slots, struct subject *subject, struct err *err)
 {
-    struct subject_config *config = settings->subject_config;
-    const char *suffix =
-        settings->suffix != format->backend.suffix ? settings->suffix : format->input_suffix;
-
-    strvec_extend(&config->argv, &settings->run_with);
-    spec->backend = format->backend.name;
-    spec->argv = &config->argv;
-    spec->wrapper_words = config->argv.count;
-    spec->directory = config->directory;
-    spec->reject_statuses = config->reject_statuses;
-    spec->input_suffix = suffix ? suffix : "";
-    spec->jobs = settings->jobs;
-    spec->timeout_us = settings->timeout_us;
-    spec->startup_timeout_us = config->startup_timeout_us;
-    spec->retries = settings->retries;
-    return choose_driver(format, settings, spec, err);
+    if (complete_spec(format, settings, bits_slots, err) < 0)
+        return -1;
+    return subject_start(subject, &((struct subject_config *)settings->subject_config)->spec, err);
 }

@@ -9,8 +9,8 @@ extern const struct option_group subject_options;
 
 struct format;
 
-/* Fills in what the options and the settings say of the subject. */
-int subject_options_choose(const struct format *format, const struct settings *settings,
-                           struct subject_spec *spec, struct err *err);
+/* Calls subject_start for the subject that they name. */
+int subject_options_start(const struct format *format, const struct settings *settings,
+                          size_t bits_slots, struct subject *subject, struct err *err);
 
 #endif

@@ -51,7 +51,7 @@ static void close_fd(int *fd)
 
 void child_send(struct child *child)
 {
-    if (!child_is_alive(child) || child->input_fd < 0 || child_has_closed(child, child->input_fd))
+    if (!child_is_alive(child) || child->input_fd < 0 || child->pipes[child->input_fd] < 0)
         return;
     int *fd = &child->pipes[child->input_fd];
     ssize_t size = child->input.size ? write(*fd, child->input.data, child->input.size) : 0;
@@ -68,22 +68,32 @@ void child_end_input(struct child *child)
     child_send(child);
 }
 
+static struct capture *stream_of(struct printed *printed, int fd)
+{
+    return fd == STDOUT_FILENO ? &printed->out : &printed->err;
+}
+
 /* Reads once, and returns whether that brought anything. */
 static bool receive(struct child *child, int fd)
 {
     char bytes[READ_SIZE];
     ssize_t size = child->pipes[fd] < 0 ? 0 : read(child->pipes[fd], bytes, sizeof bytes);
 
-    if (size > 0)
-        capture_add(&child->output[fd], (struct str){bytes, (size_t)size});
-    else if (size == 0 || (errno != EAGAIN && errno != EINTR))
-        close_fd(&child->pipes[fd]);
-    return size > 0;
+    if (size <= 0) {
+        if (size == 0 || (errno != EAGAIN && errno != EINTR))
+            close_fd(&child->pipes[fd]);
+        return false;
+    }
+    capture_add(fd == child->replies_fd ? &child->replies : stream_of(&child->printed, fd),
+                (struct str){bytes, (size_t)size});
+    if (fd != child->replies_fd && child->copy)
+        capture_add(stream_of(child->copy, fd), (struct str){bytes, (size_t)size});
+    return true;
 }
 
-bool child_has_closed(const struct child *child, int fd)
+bool child_has_closed_replies(const struct child *child)
 {
-    return child->pipes[fd] < 0;
+    return child->pipes[child->replies_fd] < 0;
 }
 
 static void count_unread_input(struct child *child)
@@ -136,10 +146,10 @@ static void finish(struct child *child, struct ending ending)
     close_fd(&child->input_reader);
     close_fd(&child->kill_pipe[0]);
     close_fd(&child->kill_pipe[1]);
-    child->end = (struct process_end){child->state == CHILD_STOPPING ? timed_out : ending, ending,
-                                      clock_now_us() - child->started_us,
-                                      capture_view(&child->output[STDOUT_FILENO]),
-                                      capture_view(&child->output[STDERR_FILENO])};
+    child->end =
+        (struct process_end){child->state == CHILD_STOPPING ? timed_out : ending, ending,
+                             clock_now_us() - child->started_us, capture_view(&child->printed.out),
+                             capture_view(&child->printed.err)};
     child->state = CHILD_ENDED;
 }
 
@@ -198,33 +208,37 @@ static int open_pipes(struct child *child, int *fds)
 
         if (fds[fd] == CHILD_AS_STDOUT)
             fds[fd] = fds[STDOUT_FILENO];
-        if (fds[fd] != CHILD_INPUT && fds[fd] != CHILD_OUTPUT)
+        if (fds[fd] != CHILD_INPUT && fds[fd] != CHILD_REPLIES && fds[fd] != CHILD_PRINTED)
             continue;
         if (os_pipe(ends) < 0)
             return errno;
         fcntl(ends[ours], F_SETFL, O_NONBLOCK);
         child->input_fd = ours ? fd : child->input_fd;
+        child->replies_fd = fds[fd] == CHILD_REPLIES ? fd : child->replies_fd;
         child->pipes[fd] = ends[ours];
         fds[fd] = ends[!ours];
     }
     return os_pipe(child->kill_pipe) < 0 ? errno : 0;
 }
 
+static void release(struct child *child)
+{
+    buf_release(&child->input);
+    capture_release(&child->replies);
+    printed_release(&child->printed);
+}
+
 void child_spawn(struct child *child, const struct child_spec *spec)
 {
     struct child_spec resolved = *spec;
 
-    buf_clear(&child->input);
-    for (int fd = 0; fd < CHILD_FDS_MAX; fd++) {
-        capture_clear(&child->output[fd]);
+    release(child);
+    *child = (struct child){CHILD_RUNNING,         .copy = child->copy,
+                            .owner = spec->owner,  .input_fd = -1,
+                            .replies_fd = -1,      .input_reader = -1,
+                            .kill_pipe = {-1, -1}, .dies_at_overflow = spec->dies_at_overflow};
+    for (int fd = 0; fd < CHILD_FDS_MAX; fd++)
         child->pipes[fd] = -1;
-    }
-    child->input_fd = child->input_reader = child->kill_pipe[0] = child->kill_pipe[1] = -1;
-    child->pid = 0;
-    child->ends_input = false;
-    child->owner = spec->owner;
-    child->dies_at_overflow = spec->dies_at_overflow;
-    child->state = CHILD_RUNNING;
     int error = open_pipes(child, resolved.fds);
 
     if (!error)
@@ -264,6 +278,15 @@ static bool is_watched(const struct child *child, int fd)
            (fd != child->input_fd || child->input.size);
 }
 
+static bool must_die(const struct child *child)
+{
+    if (child->dies_at_overflow &&
+        (capture_overflowed(&child->replies) || capture_overflowed(&child->printed.out) ||
+         capture_overflowed(&child->printed.err)))
+        return true;
+    return child->state == CHILD_STOPPING && signals_clock_us() >= child->deadline_us;
+}
+
 void children_wait(struct children *children, bool wait)
 {
     struct child *end = children->items + children->count;
@@ -282,8 +305,6 @@ void children_wait(struct children *children, bool wait)
     signals_poll(fds, (nfds_t)(next - fds), deadline_us);
     next = fds;
     for (struct child *child = children->items; child < end; child++) {
-        bool must_die = child->state == CHILD_STOPPING && signals_clock_us() >= child->deadline_us;
-
         for (int fd = 0; fd < CHILD_FDS_MAX; fd++) {
             if (!is_watched(child, fd) || !next++->revents)
                 continue;
@@ -291,12 +312,10 @@ void children_wait(struct children *children, bool wait)
                 child_send(child);
             else
                 receive(child, fd);
-            must_die =
-                must_die || (child->dies_at_overflow && capture_overflowed(&child->output[fd]));
         }
         if (child_is_alive(child) && has_exited(child))
             finish(child, reap(child, false));
-        else if (must_die)
+        else if (must_die(child))
             child_kill(child);
     }
     free(fds);
@@ -333,17 +352,14 @@ struct child *children_take_ended(struct children *children)
 
 void children_release(struct children *children)
 {
-    for (size_t i = 0; i < children->count; i++)
-        child_stop(&children->items[i]);
     for (size_t i = 0; i < children->count; i++) {
-        struct child *child = &children->items[i];
-
-        while (child_is_alive(child))
-            children_wait(children, true);
-        buf_release(&child->input);
-        for (int fd = 0; fd < CHILD_FDS_MAX; fd++)
-            capture_release(&child->output[fd]);
+        children->items[i].copy = NULL;
+        child_stop(&children->items[i]);
     }
+    while (children_find(children, CHILD_STOPPING))
+        children_wait(children, true);
+    for (size_t i = 0; i < children->count; i++)
+        release(&children->items[i]);
     free(children->items);
     *children = (struct children){0};
 }

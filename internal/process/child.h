@@ -26,9 +26,10 @@
 /* What a child's descriptor can be, besides a copy of one of ours other than 0. */
 enum {
     CHILD_DEV_NULL = -1,
-    CHILD_INPUT = -2,  /* The pipe that child.input is written to. There is one at most. */
-    CHILD_OUTPUT = -3, /* A pipe that is read into child.output[descriptor]. */
-    CHILD_AS_STDOUT = -4,
+    CHILD_INPUT = -2,   /* The pipe that child.input is written to. There is one at most. */
+    CHILD_REPLIES = -3, /* The pipe that is read into child.replies. Likewise. */
+    CHILD_PRINTED = -4, /* For descriptors 1 and 2: a pipe that is read into child.printed. */
+    CHILD_AS_STDOUT = -5,
 };
 
 struct child_spec {
@@ -47,14 +48,15 @@ enum child_state {
     CHILD_NONE,
     CHILD_RUNNING,
     CHILD_STOPPING, /* It has had TERM. */
-    CHILD_ENDED,    /* It has been reaped, and all that it wrote is in `output`. */
+    CHILD_ENDED,    /* It has been reaped, and all that it wrote has been read. */
 };
 
 struct child {
     enum child_state state;
     struct buf input; /* Append to it; children_wait writes what the pipe takes. */
-    struct capture output[CHILD_FDS_MAX];
-
+    struct capture replies;
+    struct printed printed;
+    struct printed *copy; /* If set, it gets what is printed too. */
     void *owner;
     struct process_end
         end; /* ENDING_TIMED_OUT after child_stop. The time is since the last timeout was set. */
@@ -63,7 +65,7 @@ struct child {
     /* Private. */
     pid_t pid;
     int pipes[CHILD_FDS_MAX]; /* Our ends, by the child's descriptor; -1 for none. */
-    int input_fd;             /* The child's descriptor, or -1. */
+    int input_fd, replies_fd; /* The child's descriptors, or -1. */
     int input_reader;         /* Our copy of its end of that pipe, to see what it left there. */
     int kill_pipe[2];         /* See os_kill_group_on_close. */
     bool ends_input, dies_at_overflow;
@@ -93,8 +95,7 @@ void child_send(struct child *child);
 /* Has the input pipe closed once all of `input` is written. */
 void child_end_input(struct child *child);
 
-/* Whether the pipe behind the child's descriptor `fd` has reached its end. */
-bool child_has_closed(const struct child *child, int fd);
+bool child_has_closed_replies(const struct child *child);
 
 /* Sets the deadline of a running child, counted from now; 0 for none. */
 void child_set_timeout(struct child *child, int64_t timeout_us);

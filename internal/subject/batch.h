@@ -47,9 +47,9 @@ struct batch {
     struct batch_entry *requests;
     size_t capacity;
 
-    /* As bits, when `shape` is set. The operands are in the subject's slot `slot`. */
+    /* As bits, when `shape` is set. */
     const struct bits_shape *shape;
-    size_t slot;
+    struct bits_slot *slot; /* One of the subject's, which holds the operands. */
 
     struct batch *next; /* The subject's. */
 };

@@ -8,16 +8,10 @@ enum {
     KEPT_OF_OVERLONG = 256 /* Enough to check its number, or to quote it. */
 };
 
-void connection_spawn(struct connection *connection, const struct child_spec *spec, int replies_fd)
+void connection_spawn(struct connection *connection, const struct child_spec *spec)
 {
-    buf_clear(&connection->inbox);
-    capture_clear(&connection->printed.out);
-    capture_clear(&connection->printed.err);
-    connection->replies_fd = replies_fd;
-    connection->consumed = connection->searched = 0;
-    connection->received = 0;
-    connection->limit = UINT64_MAX;
-    connection->dropping = connection->closed_replies = false;
+    connection_release(connection);
+    *connection = (struct connection){connection->child, .limit = UINT64_MAX};
     child_spawn(connection->child, spec);
 }
 
@@ -32,22 +26,10 @@ void connection_add_replies(struct connection *connection, struct str bytes)
     connection->received += bytes.size;
 }
 
-static void move_output(struct capture *from, struct capture *to, struct capture *copy)
+void connection_collect(struct connection *connection)
 {
-    capture_add(to, capture_str(from));
-    if (copy)
-        capture_add(copy, capture_str(from));
-    capture_clear(from);
-}
-
-void connection_collect(struct connection *connection, struct printed *copy)
-{
-    struct capture *output = connection->child->output;
-
-    connection_add_replies(connection, capture_str(&output[connection->replies_fd]));
-    capture_clear(&output[connection->replies_fd]);
-    move_output(&output[STDOUT_FILENO], &connection->printed.out, copy ? &copy->out : NULL);
-    move_output(&output[STDERR_FILENO], &connection->printed.err, copy ? &copy->err : NULL);
+    connection_add_replies(connection, capture_str(&connection->child->replies));
+    capture_clear(&connection->child->replies);
 }
 
 bool connection_next_line(struct connection *connection)
@@ -83,7 +65,7 @@ struct str connection_fragment(const struct connection *connection)
 void connection_stop(struct connection *connection, uint64_t made)
 {
     connection->limit = made > connection->received ? made : connection->received;
-    connection->closed_replies = child_has_closed(connection->child, connection->replies_fd);
+    connection->closed_replies = child_has_closed_replies(connection->child);
     child_stop(connection->child);
 }
 
@@ -100,7 +82,7 @@ void connection_explain_silence(const struct connection *connection, struct buf 
     } else if (connection->closed_replies) {
         buf_add_text(out, "; it had closed its output");
     } else if (child->end.ending.kind == ENDING_TIMED_OUT && child->unread_input &&
-               connection->replies_fd == STDOUT_FILENO) {
+               child->replies_fd == STDOUT_FILENO) {
         buf_add_text(out, "; it was not reading its input");
     }
 }
@@ -109,5 +91,4 @@ void connection_release(struct connection *connection)
 {
     buf_release(&connection->inbox);
     fields_release(&connection->line);
-    printed_release(&connection->printed);
 }

@@ -14,25 +14,22 @@
 
 /* Valid when zeroed, once `child` is set. */
 struct connection {
-    struct child *child;    /* Borrowed. */
-    struct fields line;     /* What connection_next_line found. */
-    bool line_overlong;     /* Only its start is there. */
-    struct printed printed; /* Since the spawn. */
-    uint64_t received;      /* Bytes of replies, since the spawn. */
+    struct child *child; /* Borrowed. */
+    struct fields line;  /* What connection_next_line found. */
+    bool line_overlong;  /* Only its start is there. */
+    uint64_t received;   /* Bytes of replies, since the spawn. */
 
     /* Private. */
-    int replies_fd; /* The child's descriptor. */
     struct buf inbox;
     size_t consumed, searched;
     uint64_t limit; /* Of `received`. */
     bool dropping, closed_replies;
 };
 
-/* The child's replies are what it writes to its descriptor `replies_fd`. */
-void connection_spawn(struct connection *connection, const struct child_spec *spec, int replies_fd);
+void connection_spawn(struct connection *connection, const struct child_spec *spec);
 
-/* Takes over what the child has written. What it printed is also added to `copy`, unless NULL. */
-void connection_collect(struct connection *connection, struct printed *copy);
+/* Takes over the replies that the child has written. */
+void connection_collect(struct connection *connection);
 
 /* Adds bytes as if they had come through the pipe of replies. */
 void connection_add_replies(struct connection *connection, struct str bytes);

@@ -63,8 +63,8 @@ static char *name_of(const struct subject_spec *spec)
 {
     struct buf name = {0};
 
-    for (size_t i = spec->wrapper_words; i < spec->argv->count; i++)
-        buf_printf(&name, "%s%s", name.size ? " " : "", path_base(spec->argv->items[i]));
+    for (size_t i = spec->wrapper_words; i < spec->argv.count; i++)
+        buf_printf(&name, "%s%s", name.size ? " " : "", path_base(spec->argv.items[i]));
     name.size = name.size < GREETING_NAME_MAX ? name.size : GREETING_NAME_MAX;
     return buf_detach(&name);
 }
@@ -74,9 +74,9 @@ static int make_argv(const struct subject_spec *spec, struct exec *exec, size_t 
 {
     struct process *process = &exec->processes[index];
 
-    for (size_t i = 0; i < spec->argv->count; i++) {
-        if (strcmp(spec->argv->items[i], "{}") != 0) {
-            strvec_push(&process->argv, spec->argv->items[i]);
+    for (size_t i = 0; i < spec->argv.count; i++) {
+        if (strcmp(spec->argv.items[i], "{}") != 0) {
+            strvec_push(&process->argv, spec->argv.items[i]);
             continue;
         }
         if (!exec->folder && folder_make_temporary(&exec->folder, err) < 0)
@@ -117,7 +117,7 @@ static int start(struct subject *subject, struct err *err)
         subject->spawn_error = ENOENT;
         return -1;
     }
-    exec->program = path_find_program(spec->argv->items[0]);
+    exec->program = path_find_program(spec->argv.items[0]);
     make_environment(&exec->environment);
     subject->greeting = (struct greeting){name_of(spec), mem_strdup("")};
     return 0;
@@ -148,7 +148,7 @@ static int spawn(struct subject *subject, struct process *process, struct err *e
         .envp = exec->environment.items,
         .directory = subject->spec.directory,
         .timeout_us = subject->spec.timeout_us,
-        .fds = {process->input_path ? CHILD_DEV_NULL : CHILD_INPUT, CHILD_OUTPUT, CHILD_OUTPUT},
+        .fds = {process->input_path ? CHILD_DEV_NULL : CHILD_INPUT, CHILD_REPLIES, CHILD_PRINTED},
     };
 
     child_spawn(process->child, &spec);
@@ -272,8 +272,8 @@ static int service(struct subject *subject, size_t index, struct err *err)
     if (!process->batch)
         return 0;
     if (process->output.size <= PROTOCOL_LINE_MAX)
-        buf_add_str(&process->output, capture_str(&child->output[STDOUT_FILENO]));
-    capture_clear(&child->output[STDOUT_FILENO]);
+        buf_add_str(&process->output, capture_str(&child->replies));
+    capture_clear(&child->replies);
     if (process->output.size > PROTOCOL_LINE_MAX)
         child_kill(child);
     else if (child_is_overdue(child))

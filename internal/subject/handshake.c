@@ -55,7 +55,7 @@ int handshake_explain_failure(struct connection *connection, int64_t timeout_us,
     connection_explain_silence(connection, &message);
     if (ending.kind == ENDING_TIMED_OUT && message.size == unexplained)
         buf_add_text(&message, "; does it flush its output before it waits for input?");
-    return stderr_fail_quoting(capture_str(&connection->printed.err), &message, err);
+    return stderr_fail_quoting(connection->child->end.err.bytes, &message, err);
 }
 
 int handshake_check_exit(struct connection *connection, struct err *err)
@@ -72,5 +72,5 @@ int handshake_check_exit(struct connection *connection, struct err *err)
         ending_describe(ending, &message);
     if (connection_fragment(connection).size)
         connection_explain_silence(connection, &message);
-    return stderr_fail_quoting(capture_str(&connection->printed.err), &message, err);
+    return stderr_fail_quoting(connection->child->end.err.bytes, &message, err);
 }

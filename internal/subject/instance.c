@@ -9,14 +9,20 @@ enum {
 int instance_start(struct instance *instance, struct err *err)
 {
     struct child *child = instance->connection.child;
-    int error = instance->transport->spawn(instance);
+    const struct subject_spec *spec = &instance->subject->spec;
+    struct child_spec program = {spec->argv.items, .directory = spec->directory,
+                                 .fds = {CHILD_INPUT, CHILD_REPLIES, CHILD_PRINTED}};
+    int error =
+        spec->is_plugin ? plugin_prepare(&instance->plugin, instance->subject, &program) : 0;
 
+    if (!error)
+        connection_spawn(&instance->connection, &program);
     if (error || child->state == CHILD_ENDED)
         return subject_fail_to_spawn(instance->subject, error ? error : child->end.ending.value,
                                      err);
     instance->greeted = false;
-    child_set_timeout(child, instance->subject->spec.startup_timeout_us);
-    protocol_add_offer(&child->input, instance->subject->spec.backend);
+    child_set_timeout(child, spec->startup_timeout_us);
+    protocol_add_offer(&child->input, spec->backend);
     child_send(child);
     return 0;
 }
@@ -87,7 +93,10 @@ static void send_requests(struct instance *instance)
 
         if (alone && instance->in_flight)
             break;
-        instance->transport->send(instance, at.batch, at.index, at.index + count);
+        if (at.batch->shape)
+            plugin_add_bits(instance->subject, at.batch, at.index, at.index + count, &child->input);
+        else
+            buf_add_str(&child->input, batch_lines(at.batch, at.index, at.index + count));
         instance->last_sent = child->input.size - before;
         instance->in_flight += count;
         advance(&instance->unsent, count);
@@ -102,10 +111,10 @@ static void send_requests(struct instance *instance)
 static void begin_replay(struct instance *instance, struct death death, size_t count,
                          bool was_unread)
 {
-    instance->replay =
-        (struct replay){instance->awaited, death, instance->connection.printed, was_unread};
+    instance->replay = (struct replay){instance->awaited, death, .was_unread = was_unread};
+    instance->replay.death.end.out.bytes = arena_str(&instance->replay.output, death.end.out.bytes);
+    instance->replay.death.end.err.bytes = arena_str(&instance->replay.output, death.end.err.bytes);
     instance->replay.death.attempt = 1;
-    instance->connection.printed = (struct printed){0};
     instance->singly = count;
 }
 
@@ -115,7 +124,7 @@ static void end_replay(struct instance *instance)
 
     batch->settled = batch == instance->awaited.batch ? instance->awaited.index : batch->count;
     instance->replay.first.batch = NULL;
-    printed_release(&instance->replay.printed);
+    arena_release(&instance->replay.output);
     buf_release(&instance->replay.flush_test);
 }
 
@@ -211,7 +220,7 @@ static bool blame_for_replay(struct instance *instance, struct death death)
 static void blame(struct instance *instance, struct death death)
 {
     bool may_hold_replies =
-        !instance->transport->collect_unsent && !instance->has_replied && !instance->has_caught_up;
+        !instance->subject->spec.is_plugin && !instance->has_replied && !instance->has_caught_up;
     struct buf detail = {0};
 
     instance->has_replied = false;
@@ -233,9 +242,9 @@ static bool find_culprit(struct instance *instance)
     bool is_sure = instance->in_flight <= 1;
     struct err none; /* Bits cannot break the protocol. */
 
-    if (is_sure || !instance->transport->count_answered)
+    if (is_sure || !instance->subject->spec.is_plugin)
         return is_sure;
-    size_t count = instance->transport->count_answered(instance, at.batch, at.index, &is_sure);
+    size_t count = plugin_count_answered(&instance->plugin, at.batch, at.index, &is_sure);
 
     if (count) {
         at.batch->on_reply(at.batch, at.index, at.index + count, &(struct reply){REPLY_OK}, &none);
@@ -252,8 +261,6 @@ static int recover(struct instance *instance, struct err *err)
     struct death death = {child->end};
     struct cursor *awaited = &instance->awaited;
 
-    death.end.out = capture_view(&instance->connection.printed.out);
-    death.end.err = capture_view(&instance->connection.printed.err);
     if (!instance->greeted)
         return handshake_explain_failure(&instance->connection,
                                          instance->subject->spec.startup_timeout_us, err);
@@ -316,7 +323,7 @@ static int take_reply(struct instance *instance, struct err *err)
 
 int instance_service(struct instance *instance, struct err *err)
 {
-    const struct transport *transport = instance->transport;
+    bool is_plugin = instance->subject->spec.is_plugin;
     struct connection *connection = &instance->connection;
     struct child *child = connection->child;
 
@@ -325,12 +332,11 @@ int instance_service(struct instance *instance, struct err *err)
     bool was_stopped = child->state == CHILD_STOPPING ||
                        (child->state == CHILD_ENDED && child->end.ending.kind == ENDING_TIMED_OUT);
     bool has_moved =
-        !was_stopped && instance->in_flight && transport->observe && transport->observe(instance);
+        !was_stopped && instance->in_flight && is_plugin && plugin_observe(&instance->plugin);
 
-    connection_collect(connection, instance->queued ? instance->awaited.batch->printed
-                                                    : &instance->subject->outside_cases);
-    if (child->state == CHILD_ENDED && transport->collect_unsent)
-        transport->collect_unsent(instance);
+    connection_collect(connection);
+    if (child->state == CHILD_ENDED && is_plugin)
+        connection_add_replies(connection, plugin_unsent(&instance->plugin, connection->received));
     while (connection_next_line(connection)) {
         if ((instance->greeted ? take_reply(instance, err)
                                : handshake_accept(connection, instance->subject, err)) < 0)
@@ -340,7 +346,7 @@ int instance_service(struct instance *instance, struct err *err)
     if (has_moved)
         restart_deadline(instance);
     if (child_is_overdue(child))
-        connection_stop(connection, instance->made);
+        connection_stop(connection, instance->plugin.made);
     /* A death between requests waits for the next one, or for the end, so that timing does not
      * decide which of the two it is. */
     return child->state == CHILD_ENDED && (has_work(instance) || !instance->greeted)
@@ -366,7 +372,7 @@ int instance_send(struct instance *instance, struct err *err)
 void instance_release(struct instance *instance)
 {
     connection_release(&instance->connection);
-    printed_release(&instance->replay.printed);
+    arena_release(&instance->replay.output);
     buf_release(&instance->replay.flush_test);
-    shared_release(&instance->outbox);
+    shared_release(&instance->plugin.outbox);
 }

@@ -1,7 +1,7 @@
 /* One long-lived process of a subject, driven through a queue of batches whatever it does.
  *
  * When the process dies or falls silent, the request that it died on gets the blame, and a new
- * process carries on with the next one. If the transport cannot tell which request that was, as
+ * process carries on with the next one. If it is not sure which request that was, as
  * when answers were lost in a program's buffer, the unanswered ones are replayed one at a time. A
  * death that the replay does not repeat goes to the first of them, because it did happen.
  *
@@ -11,55 +11,26 @@
 #ifndef SUBJECT_INSTANCE_H
 #define SUBJECT_INSTANCE_H
 
+#include "base/arena.h"
 #include "subject/connection.h"
-#include "subject/subject.h"
-
-struct instance;
-
-/* What differs between a program and a plugin's worker. */
-struct transport {
-    /* Calls connection_spawn. Returns 0 or an errno from before that. */
-    int (*spawn)(struct instance *instance);
-
-    /* Appends the requests `first` up to `end` to the child's input. */
-    void (*send)(struct instance *instance, struct batch *batch, size_t first, size_t end);
-
-    /* The rest is NULL unless the process tells more than its replies do. */
-
-    /* Updates instance->made, and returns whether the process has moved on since the last call. */
-    bool (*observe)(struct instance *instance);
-
-    /* After its end: adds the replies that it made and did not send. */
-    void (*collect_unsent)(struct instance *instance);
-
-    /* Then: how many of the requests from `first` on it answered with no reply yet. Sets `*is_sure`
-     * if it died on the one after those. */
-    size_t (*count_answered)(const struct instance *instance, const struct batch *batch,
-                             size_t first, bool *is_sure);
-};
+#include "subject/plugin.h"
 
 struct cursor {
     struct batch *batch; /* NULL past the end of the queue. */
     size_t index;
 };
 
-/* Valid when zeroed, once `subject`, `transport` and the connection's child are set. */
+/* Valid when zeroed, once `subject` and the connection's child are set. */
 struct instance {
     struct subject *subject;
-    const struct transport *transport;
     struct connection connection;
     bool greeted;
-    size_t queued; /* Batches. */
-
-    /* The transport's. */
-    struct shared outbox;
-    uint64_t made; /* Bytes of replies, sent or not. */
-    uint64_t progress;
-    size_t in_hand;
+    size_t queued;                 /* Batches. */
+    struct cursor awaited, unsent; /* The requests between the two are in flight. */
 
     /* Private. */
+    struct plugin_state plugin; /* It stays zeroed for a program. */
     struct batch *last;
-    struct cursor awaited, unsent; /* The requests between the two are in flight. */
     size_t in_flight;
     size_t singly;     /* How many of the next requests go one at a time. */
     size_t last_sent;  /* In bytes. */
@@ -73,9 +44,9 @@ struct instance {
     struct replay {
         struct cursor first;
         struct death death;
-        struct printed printed; /* The output of `death`. */
-        bool was_unread;        /* It died before it read that request. */
-        struct buf flush_test;  /* The requests of that test, while it lasts. */
+        struct arena output;   /* That of `death`. */
+        bool was_unread;       /* It died before it read that request. */
+        struct buf flush_test; /* The requests of that test, while it lasts. */
     } replay;
     enum {
         FLUSHING_UNTESTED,

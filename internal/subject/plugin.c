@@ -3,73 +3,65 @@
 #include <inttypes.h>
 
 #include "conform/plugin.h"
-#include "subject/pool.h"
 
-static int spawn(struct instance *instance)
+int plugin_prepare(struct plugin_state *plugin, const struct subject *subject,
+                   struct child_spec *spec)
 {
-    const struct subject *subject = instance->subject;
-    int error = instance->outbox.memory ? 0 : shared_init(&instance->outbox, sizeof(struct outbox));
-    struct outbox *outbox = instance->outbox.memory;
-    struct child_spec spec = {
-        .argv = subject->spec.argv->items,
-        .fds = {CHILD_DEV_NULL, CHILD_OUTPUT, CHILD_OUTPUT, [WORKER_FD_REQUESTS] = CHILD_INPUT,
-                [WORKER_FD_REPLIES] = CHILD_OUTPUT, [WORKER_FD_OUTBOX] = instance->outbox.fd,
-                [WORKER_FD_SLOTS] = subject->slots.memory ? subject->slots.fd : CHILD_DEV_NULL},
-    };
+    int error = plugin->outbox.memory ? 0 : shared_init(&plugin->outbox, sizeof(struct outbox));
+    struct outbox *outbox = plugin->outbox.memory;
 
     if (error)
         return error;
+    *spec = (struct child_spec){
+        .argv = spec->argv,
+        .fds = {CHILD_DEV_NULL, CHILD_PRINTED, CHILD_PRINTED, [WORKER_FD_REQUESTS] = CHILD_INPUT,
+                [WORKER_FD_REPLIES] = CHILD_REPLIES, [WORKER_FD_OUTBOX] = plugin->outbox.fd,
+                [WORKER_FD_SLOTS] = subject->slots.memory ? subject->slots.fd : CHILD_DEV_NULL},
+    };
     outbox->flushed = outbox->size = 0;
-    instance->made = instance->progress = 0;
-    instance->in_hand = outbox->in_hand = NONE_IN_HAND;
-    connection_spawn(&instance->connection, &spec, WORKER_FD_REPLIES);
+    plugin->made = plugin->progress = 0;
+    plugin->in_hand = outbox->in_hand = NONE_IN_HAND;
     return 0;
 }
 
-static void send(struct instance *instance, struct batch *batch, size_t first, size_t end)
+void plugin_add_bits(const struct subject *subject, struct batch *batch, size_t first, size_t end,
+                     struct buf *input)
 {
-    struct buf *input = &instance->connection.child->input;
     const struct bits_shape *shape = batch->shape;
 
-    if (!shape) {
-        buf_add_str(input, batch_lines(batch, first, end));
-        return;
-    }
-    memset(subject_bits_slot(instance->subject, batch->slot)->flags + first,
-           CONFORM_BITS_UNANSWERED, end - first);
+    memset(batch->slot->flags + first, CONFORM_BITS_UNANSWERED, end - first);
     buf_printf(input, "bits\t%" PRIu64 "\t%zu\t%zu\t%zu\t%zu\t%zu\t%zu",
-               batch->first_number + first, batch->slot, first, end, shape->operand_count,
-               shape->operand_words, shape->result_words);
+               batch->first_number + first, (size_t)(batch->slot - subject_bits_slot(subject, 0)),
+               first, end, shape->operand_count, shape->operand_words, shape->result_words);
     protocol_add_field(input, str_of(shape->operation));
     protocol_add_field(input, str_of(shape->context));
     buf_add_char(input, '\n');
 }
 
-static bool observe(struct instance *instance)
+bool plugin_observe(struct plugin_state *plugin)
 {
-    const struct outbox *outbox = instance->outbox.memory;
+    const struct outbox *outbox = plugin->outbox.memory;
 
-    instance->made = outbox->flushed + outbox->size;
-    instance->in_hand = outbox->in_hand;
-    uint32_t begun = (uint32_t)instance->in_hand + 1; /* NONE_IN_HAND wraps round to 0. */
-    uint64_t progress = instance->made * BITS_CASES_MAX + begun;
+    plugin->made = outbox->flushed + outbox->size;
+    plugin->in_hand = outbox->in_hand;
+    uint32_t begun = (uint32_t)plugin->in_hand + 1; /* NONE_IN_HAND wraps round to 0. */
+    uint64_t progress = plugin->made * BITS_CASES_MAX + begun;
 
     /* Only forwards, or a plugin that goes round in circles would never time out. */
-    if (progress <= instance->progress)
+    if (progress <= plugin->progress)
         return false;
-    instance->progress = progress;
+    plugin->progress = progress;
     return true;
 }
 
-static void collect_unsent(struct instance *instance)
+struct str plugin_unsent(const struct plugin_state *plugin, uint64_t received)
 {
-    const struct outbox *outbox = instance->outbox.memory;
-    uint64_t flushed = outbox->flushed, received = instance->connection.received;
+    const struct outbox *outbox = plugin->outbox.memory;
+    uint64_t flushed = outbox->flushed;
     struct str replies =
         str_head((struct str){outbox->replies, sizeof outbox->replies}, outbox->size);
 
-    if (received >= flushed)
-        connection_add_replies(&instance->connection, str_after(replies, received - flushed));
+    return received >= flushed ? str_after(replies, received - flushed) : STR("");
 }
 
 static bool is_answered(const struct bits_slot *slot, size_t index, size_t words)
@@ -83,29 +75,17 @@ static bool is_answered(const struct bits_slot *slot, size_t index, size_t words
 
 /* Text is published answer by answer. Bits are sure only if the plugin has both named the case in
  * hand and answered all those before it. */
-static size_t count_answered(const struct instance *instance, const struct batch *batch,
+size_t plugin_count_answered(const struct plugin_state *plugin, const struct batch *batch,
                              size_t first, bool *is_sure)
 {
     size_t left = batch->count - first, count = 0;
 
     *is_sure = !batch->shape || left == 1;
-    if (*is_sure || instance->in_hand >= left)
+    if (*is_sure || plugin->in_hand >= left)
         return 0;
-    const struct bits_slot *slot = subject_bits_slot(instance->subject, batch->slot);
-
-    while (count < instance->in_hand &&
-           is_answered(slot, first + count, batch->shape->result_words))
+    while (count < plugin->in_hand &&
+           is_answered(batch->slot, first + count, batch->shape->result_words))
         count++;
-    *is_sure = count == instance->in_hand;
+    *is_sure = count == plugin->in_hand;
     return count;
 }
-
-static int start(struct subject *subject, struct err *err)
-{
-    static const struct transport transport = {spawn, send, observe, collect_unsent,
-                                               count_answered};
-
-    return subject_make_slots(subject, err) < 0 ? -1 : pool_start(subject, &transport, err);
-}
-
-const struct driver plugin_driver = {start, pool_dispatch, pool_service, pool_finish, pool_release};

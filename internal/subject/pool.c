@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "subject/handshake.h"
+#include "subject/instance.h"
 #include "subject/stderr.h"
 
 /* One batch to work on and one behind it, so that a subject never waits for the judge. */
@@ -11,12 +12,12 @@ enum {
     QUEUE_DEPTH = 2
 };
 
-int pool_start(struct subject *subject, const struct transport *transport, struct err *err)
+static int start(struct subject *subject, struct err *err)
 {
     struct instance *pool = subject->state = mem_new(subject->children.count, sizeof *pool);
 
     for (size_t i = 0; i < subject->children.count; i++)
-        pool[i] = (struct instance){subject, transport, {&subject->children.items[i]}};
+        pool[i] = (struct instance){subject, {&subject->children.items[i]}};
     int rc = instance_start(&pool[0], err);
 
     while (rc == 0 && !pool[0].greeted)
@@ -24,7 +25,7 @@ int pool_start(struct subject *subject, const struct transport *transport, struc
     return rc;
 }
 
-int pool_dispatch(struct subject *subject, struct err *err)
+static int dispatch(struct subject *subject, struct err *err)
 {
     struct instance *pool = subject->state;
 
@@ -38,20 +39,23 @@ int pool_dispatch(struct subject *subject, struct err *err)
             break;
         instance_enqueue(idlest, subject_next_batch(subject));
     }
-    for (size_t i = 0; i < subject->children.count; i++)
+    for (size_t i = 0; i < subject->children.count; i++) {
         if (instance_send(&pool[i], err) < 0)
             return -1;
+        pool[i].connection.child->copy =
+            pool[i].queued ? pool[i].awaited.batch->printed : &subject->outside_cases;
+    }
     return 0;
 }
 
-int pool_service(struct subject *subject, size_t child, struct err *err)
+static int service(struct subject *subject, size_t child, struct err *err)
 {
     struct instance *pool = subject->state;
 
     return instance_service(&pool[child], err);
 }
 
-int pool_finish(struct subject *subject, struct err *err)
+static int finish(struct subject *subject, struct err *err)
 {
     struct instance *pool = subject->state;
 
@@ -68,14 +72,14 @@ int pool_finish(struct subject *subject, struct err *err)
                 return -1;
         if (connection->child->state != CHILD_ENDED)
             continue;
-        stderr_collect_reports(capture_str(&connection->printed.err), &subject->checker_reports);
+        stderr_collect_reports(connection->child->end.err.bytes, &subject->checker_reports);
         if (handshake_check_exit(connection, err) < 0)
             return -1;
     }
     return 0;
 }
 
-void pool_release(void *state, size_t child_count)
+static void release(void *state, size_t child_count)
 {
     struct instance *pool = state;
 
@@ -83,3 +87,5 @@ void pool_release(void *state, size_t child_count)
         instance_release(&pool[i]);
     free(pool);
 }
+
+const struct driver pool_driver = {start, dispatch, service, finish, release};

@@ -4,8 +4,9 @@
 
 static int start(struct subject *subject, struct err *err)
 {
+    (void)err;
     subject->greeting = (struct greeting){mem_strdup(subject->spec.name), mem_strdup(""), true};
-    return subject_make_slots(subject, err);
+    return 0;
 }
 
 static int dispatch(struct subject *subject, struct err *err)

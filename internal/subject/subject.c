@@ -8,6 +8,12 @@
 int subject_start(struct subject *subject, const struct subject_spec *spec, struct err *err)
 {
     *subject = (struct subject){.spec = *spec};
+    int error = spec->bits_slots
+                    ? shared_init(&subject->slots, spec->bits_slots * sizeof(struct bits_slot))
+                    : 0;
+
+    if (error)
+        return err_set(err, "cannot share memory with the subject: %s", strerror(error));
     children_init(&subject->children, spec->jobs);
     return spec->driver->start(subject, err);
 }
@@ -61,14 +67,6 @@ void subject_release(struct subject *subject)
     *subject = (struct subject){0};
 }
 
-int subject_make_slots(struct subject *subject, struct err *err)
-{
-    size_t size = subject->spec.bits_slots * sizeof(struct bits_slot);
-    int error = size ? shared_init(&subject->slots, size) : 0;
-
-    return error ? err_set(err, "cannot share memory with the subject: %s", strerror(error)) : 0;
-}
-
 struct batch *subject_next_batch(struct subject *subject)
 {
     struct batch *batch = subject->first_waiting;
@@ -104,6 +102,6 @@ int subject_fail_to_spawn(struct subject *subject, int error, struct err *err)
     const char *directory = subject->spec.directory;
 
     subject->spawn_error = error;
-    return err_set(err, "cannot start the subject: %s%s%s: %s", subject->spec.argv->items[0],
+    return err_set(err, "cannot start the subject: %s%s%s: %s", subject->spec.argv.items[0],
                    directory ? " in " : "", directory ? directory : "", strerror(error));
 }

@@ -21,13 +21,14 @@ struct subject_spec {
     const struct driver *driver;
     const char *backend;
     const char *name; /* The program or the library, as the user knows it. */
-    const struct strvec *argv;
+    struct strvec argv;
+    bool is_plugin;        /* Then `argv` starts the worker. */
     size_t wrapper_words;  /* The first so many of argv are a wrapper's, such as an emulator's. */
     const char *directory; /* NULL for ours. */
 
     /* For a process for each case. */
-    const bool *reject_statuses; /* By exit status. */
-    const char *input_suffix;    /* Of the file that holds its input. */
+    bool reject_statuses[UINT8_MAX + 1]; /* By exit status. */
+    const char *input_suffix;            /* Of the file that holds its input. */
 
     size_t jobs;
     size_t bits_slots;                      /* How many batches of bits can exist at once. */
@@ -106,9 +107,6 @@ int subject_finish(struct subject *subject, struct err *err);
 void subject_release(struct subject *subject);
 
 /* ---- For drivers ---- */
-
-/* Allocates spec.bits_slots slots. */
-int subject_make_slots(struct subject *subject, struct err *err);
 
 /* Takes the batch that has waited longest; NULL if there is none. */
 struct batch *subject_next_batch(struct subject *subject);

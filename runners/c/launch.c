@@ -49,8 +49,9 @@ void launch_start(const struct launch *launch, struct run *run, void *owner)
         .envp = env.items,
         .directory = run->options->cwd ? run->options->cwd : launch->scratch,
         .timeout_us = run->settings->timeout_us,
-        .fds = {CHILD_DEV_NULL, CHILD_OUTPUT, kind->merges_output ? CHILD_AS_STDOUT : CHILD_OUTPUT,
-                [RECORD_FD] = kind->uses_test_header ? CHILD_OUTPUT : 0},
+        .fds = {CHILD_DEV_NULL, CHILD_PRINTED,
+                kind->merges_output ? CHILD_AS_STDOUT : CHILD_PRINTED,
+                kind->uses_test_header ? CHILD_REPLIES : 0},
         .owner = owner,
         .dies_at_overflow = true,
     };

@@ -1,5 +1,7 @@
 #include "c/verdict.h"
 
+#include "base/mem.h"
+
 static __attribute__((format(printf, 2, 0))) struct str
 format_text(struct arena *arena, const char *format, va_list args)
 {
@@ -110,19 +112,19 @@ struct case_verdict verdict_of_refusal(struct arena *arena, const struct build *
     return verdict_of_build(arena, build);
 }
 
-bool verdict_of_overflow(struct arena *arena, const struct child *child, int report,
-                         struct case_verdict *verdict)
+bool verdict_of_overflow(struct arena *arena, const struct child *child,
+                         const struct capture *report, struct case_verdict *verdict)
 {
     static const char *const names[] = {"standard output", "standard error", "the record pipe"};
+    const struct capture *streams[] = {&child->printed.out, &child->printed.err, &child->replies};
 
-    for (int fd = STDOUT_FILENO; fd <= RECORD_FD; fd++) {
-        const char *name = names[fd - STDOUT_FILENO];
-
-        if (capture_overflowed(&child->output[fd])) {
-            *verdict = verdict_make(arena, CASE_FAILED, "output_overflow",
-                                    "it wrote more than %zu MiB to %s", CAPTURE_MAX >> 20, name);
-            verdict->failure.answer = str_of(name);
-            verdict->parse = fd == report ? PARSE_CAPTURE_OVERFLOW : PARSE_NO_REPORT;
+    for (size_t i = 0; i < COUNT_OF(streams); i++) {
+        if (capture_overflowed(streams[i])) {
+            *verdict =
+                verdict_make(arena, CASE_FAILED, "output_overflow",
+                             "it wrote more than %zu MiB to %s", CAPTURE_MAX >> 20, names[i]);
+            verdict->failure.answer = str_of(names[i]);
+            verdict->parse = streams[i] == report ? PARSE_CAPTURE_OVERFLOW : PARSE_NO_REPORT;
             return true;
         }
     }

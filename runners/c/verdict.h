@@ -2,14 +2,9 @@
 #ifndef C_VERDICT_H
 #define C_VERDICT_H
 
-#include <unistd.h>
-
 #include "base/arena.h"
 #include "c/build/build.h"
 #include "report/event.h"
-
-/* Where conform/test.h writes its records. */
-#define RECORD_FD 3
 
 /* Zeroed, it is a pass. Its strings are literals, or are in the arena that its maker was given. */
 struct case_verdict {
@@ -38,8 +33,8 @@ struct case_verdict verdict_of_build(struct arena *arena, const struct build *bu
 struct case_verdict verdict_of_refusal(struct arena *arena, const struct build *build);
 
 /* Whether the child wrote too much; if so `*verdict` is the failure `output_overflow`. Its report
- * is what it wrote to the descriptor `report`. */
-bool verdict_of_overflow(struct arena *arena, const struct child *child, int report,
-                         struct case_verdict *verdict);
+ * is in `report`, which is one of its streams. */
+bool verdict_of_overflow(struct arena *arena, const struct child *child,
+                         const struct capture *report, struct case_verdict *verdict);
 
 #endif

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct judge_context context = {&arena};
     struct case_list tests = {0};
 
-    capture_add(&child.output[RECORD_FD], (struct str){(const char *)data, size});
+    capture_add(&child.replies, (struct str){(const char *)data, size});
     if (tests_kind.judge_file(&context, &child, &tests).disposition == CASE_PASSED)
         for (size_t i = 1; i < tests.count; i++)
             if (str_compare(tests.items[i - 1].name, tests.items[i].name) >= 0)
@@ -22,6 +22,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     case_list_release(&tests);
     arena_release(&arena);
-    capture_release(&child.output[RECORD_FD]);
+    capture_release(&child.replies);
     return 0;
 }

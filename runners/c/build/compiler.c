@@ -39,7 +39,7 @@ static void spawn(const struct compiler *compiler, struct child *child, struct c
         environment_put(&env, variable);
     spec.envp = env.items;
     spec.fds[STDIN_FILENO] = CHILD_DEV_NULL;
-    spec.fds[STDOUT_FILENO] = spec.fds[STDERR_FILENO] = CHILD_OUTPUT;
+    spec.fds[STDOUT_FILENO] = spec.fds[STDERR_FILENO] = CHILD_PRINTED;
     child_spawn(child, &spec);
     strvec_release(&env);
 }

@@ -136,9 +136,9 @@ static struct case_verdict judge(struct records *records, struct child *child, c
 {
     struct case_verdict verdict = {0};
 
-    if (verdict_of_overflow(records->arena, child, RECORD_FD, &verdict))
+    if (verdict_of_overflow(records->arena, child, &child->replies, &verdict))
         return verdict;
-    read_records(records, capture_str(&child->output[RECORD_FD]));
+    read_records(records, capture_str(&child->replies));
     if (follows_from_failure(child->end.ending) && records->failed.disposition != CASE_PASSED)
         return records->failed;
     if (!ending_is_clean(child->end.ending)) {
@@ -204,8 +204,6 @@ static struct case_verdict judge_list(const struct judge_context *context, struc
         verdict.parse = PARSE_NO_REPORT;
     return verdict;
 }
-
-_Static_assert(RECORD_FD == 3, "the variable below names it");
 
 const struct kind tests_kind = {
     .name = "tests",

@@ -33,7 +33,7 @@ static void spawn_shell(char *script, int64_t timeout_us)
 {
     child_spawn(child, &(struct child_spec){.argv = (char *[]){"sh", "-c", script, NULL},
                                             .timeout_us = timeout_us,
-                                            .fds = {CHILD_INPUT, CHILD_OUTPUT, CHILD_OUTPUT}});
+                                            .fds = {CHILD_INPUT, CHILD_PRINTED, CHILD_PRINTED}});
 }
 
 static void run_to_end(void)
@@ -47,21 +47,16 @@ static void run_to_end(void)
 
 static void await_output(void)
 {
-    while (!child->output[STDOUT_FILENO].total)
+    while (!child->printed.out.total)
         children_wait(&children, true);
-}
-
-static const char *output(int fd)
-{
-    return buf_text(&child->output[fd].bytes);
 }
 
 TEST(test_child_keeps_its_streams_apart_and_gives_its_status)
 {
     spawn_shell("echo out; echo err >&2; exit 7", 0);
     run_to_end();
-    assert_string_equal(output(STDOUT_FILENO), "out\n");
-    assert_string_equal(output(STDERR_FILENO), "err\n");
+    assert_string_equal(buf_text(&child->printed.out.bytes), "out\n");
+    assert_string_equal(buf_text(&child->printed.err.bytes), "err\n");
     assert_int_equal(child->end.ending.kind, ENDING_EXITED);
     assert_int_equal(child->end.ending.value, 7);
 }
@@ -77,7 +72,7 @@ TEST(test_child_does_not_deadlock_on_full_pipes_and_keeps_both_ends_of_a_flood)
 
     child_end_input(child);
     run_to_end();
-    struct captured kept = capture_view(&child->output[STDOUT_FILENO]);
+    struct captured kept = capture_view(&child->printed.out);
 
     assert_true(ending_is_clean(child->end.ending) && kept.truncated);
     assert_int_equal(kept.total, sent);
@@ -185,7 +180,7 @@ TEST(test_children_are_handed_back_once_each)
             child_spawn(children_find(&pool, CHILD_NONE),
                         &(struct child_spec){(char *[]){"sh", "-c", scripts[started], NULL},
                                              .timeout_us = started == 5 ? US_PER_SECOND : 0,
-                                             .fds = {CHILD_DEV_NULL, CHILD_OUTPUT},
+                                             .fds = {CHILD_DEV_NULL, CHILD_PRINTED},
                                              .dies_at_overflow = true, .owner = scripts[started]});
         struct child *ended = children_take_ended(&pool);
 
