@@ -4,7 +4,6 @@
 
 #include "base/mem.h"
 #include "conform/plugin.h"
-#include "loop/counted_cases.h"
 
 enum {
     REASON_SIZE_MAX = 2048,
@@ -21,6 +20,7 @@ struct span {
 struct line_run {
     size_t first;
     struct stride lines;
+    enum listing listing;
 };
 
 struct bit_chunk {
@@ -30,8 +30,7 @@ struct bit_chunk {
     struct span *spans; /* In order. The cases that are in none, and have settled, passed. */
     size_t span_count, span_capacity, next_span;
     struct line_run *runs; /* In order. One more is being filled. */
-    size_t run_count, run_capacity;
-    struct counted_cases counted;
+    size_t run_count, run_capacity, next_run;
     struct buf source;
 
     /* What the subject must not see is here, and not in the slot. */
@@ -59,21 +58,6 @@ static uint64_t line_in(const struct line_run *run, size_t at)
     return run->lines.first + (at - run->first) * run->lines.step;
 }
 
-static uint64_t line_at(const struct bit_chunk *self, size_t at)
-{
-    size_t low = 0;
-
-    for (size_t high = self->run_count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-
-        if (self->runs[middle].first <= at)
-            low = middle;
-        else
-            high = middle;
-    }
-    return line_in(&self->runs[low], at);
-}
-
 /* ---- Filling ---- */
 
 bool bit_chunk_has_room(const struct chunk *chunk)
@@ -81,7 +65,8 @@ bool bit_chunk_has_room(const struct chunk *chunk)
     return chunk->type == &bit_chunk_type && chunk->case_count < BITS_CASES_MAX;
 }
 
-struct vector_room bit_chunk_reserve(struct chunk *chunk, const struct vector_shape *shape)
+struct vector_room bit_chunk_reserve(struct chunk *chunk, const struct vector_shape *shape,
+                                     enum listing listing)
 {
     struct bit_chunk *self = (struct bit_chunk *)chunk;
     const struct bits_shape *bits = &shape->bits;
@@ -90,12 +75,12 @@ struct vector_room bit_chunk_reserve(struct chunk *chunk, const struct vector_sh
     if (!chunk->batch.shape) {
         self->shape = shape;
         self->operation = str_of(bits->operation);
-        self->span_count = self->next_span = self->run_count = 0;
+        self->span_count = self->next_span = self->run_count = self->next_run = 0;
         chunk->batch.shape = bits;
     }
     self->runs =
         mem_reserve(self->runs, &self->run_capacity, self->run_count + 1, sizeof *self->runs);
-    self->runs[self->run_count].first = used;
+    self->runs[self->run_count] = (struct line_run){used, .listing = listing};
     return (struct vector_room){
         .operands = chunk->batch.slot->operands + used * bits->operand_count * bits->operand_words,
         .expected = self->expected + used * bits->result_words,
@@ -111,7 +96,8 @@ void bit_chunk_commit(struct chunk *chunk, size_t count)
 {
     struct bit_chunk *self = (struct bit_chunk *)chunk;
     const struct line_run *run = &self->runs[self->run_count];
-    bool continues = self->run_count && run[-1].lines.step == run->lines.step &&
+    bool continues = self->run_count && run[-1].listing == run->listing &&
+                     run[-1].lines.step == run->lines.step &&
                      line_in(&run[-1], run->first) == run->lines.first;
 
     self->run_count += !continues;
@@ -205,106 +191,65 @@ static int judge(struct batch *batch, size_t first, size_t end, const struct rep
 
 /* ---- Reporting ---- */
 
-/* The span that holds case `at` or follows it, or NULL. `at` never goes back. */
-static const struct span *span_from(struct bit_chunk *self, size_t at)
+/* The cases from `at` on that ended as that one did, up to `end` at most. `at` never goes back. */
+static struct case_group group_from(struct bit_chunk *self, size_t at, size_t end)
 {
+    struct case_group group = {self->operation, CASE_PASSED};
+
     while (self->next_span < self->span_count && end_of(&self->spans[self->next_span]) <= at)
         self->next_span++;
-    return self->next_span < self->span_count ? &self->spans[self->next_span] : NULL;
-}
+    if (self->next_span < self->span_count) {
+        const struct span *span = &self->spans[self->next_span];
+        size_t change = span->first <= at ? end_of(span) : span->first;
 
-/* The first case from `at` that the baseline may list or that the subject died on, or `end`. */
-static size_t skip_unlisted(const struct bit_chunk *self, size_t at, size_t end)
-{
-    const struct chunk *chunk = &self->chunk;
-    uint64_t listed = listed_lines_next(&chunk->file->listed, line_at(self, at));
-
-    if (chunk->deaths && chunk->deaths->index < end)
-        end = chunk->deaths->index;
-    while (at < end && line_at(self, end - 1) >= listed) {
-        size_t middle = at + (end - at) / 2;
-
-        if (line_at(self, middle) >= listed)
-            end = middle;
-        else
-            at = middle + 1;
+        group = span->first <= at ? span->cases : group;
+        end = change < end ? change : end;
     }
-    return end;
+    group.count = at < end ? end - at : 0;
+    return group;
 }
 
-/* `is_unlisted` as for skip_unlisted. */
-static void record(struct bit_chunk *self, size_t at, bool is_unlisted)
+static void record(struct bit_chunk *self, size_t at, const struct case_group *group,
+                   struct case_ref ref)
 {
     struct chunk *chunk = &self->chunk;
-    const struct span *span = span_from(self, at);
     struct vector vector = vector_at(self, at);
     struct failure failure = {"no_answer", STR("the plugin stored no result or no flags")};
-    struct chunk_case judged = {
-        .ref = {.operation = self->operation, .line = line_at(self, at)},
-        .first = at,
-        .end = at + 1,
-        .disposition = span && span->first <= at ? span->cases.disposition : CASE_PASSED,
-    };
+    struct chunk_case judged = {ref, .first = at, .end = at + 1, .disposition = group->disposition,
+                                .failure = group->disposition == CASE_PASSED ? NULL : &failure};
 
     if (judged.disposition == CASE_UNSUPPORTED)
-        failure = (struct failure){"unsupported", span->cases.reason};
+        failure = (struct failure){"unsupported", group->reason};
     else if (judged.disposition == CASE_FAILED && vector.flags != CONFORM_BITS_UNANSWERED)
         judge_answer(&chunk->context->judge, &(struct answered){.vector = &vector}, &failure);
-    judged.failure = judged.disposition == CASE_PASSED ? NULL : &failure;
     buf_clear(&self->source);
-    if (judged.failure || !is_unlisted || session_at_failure_limit(chunk->context->session))
+    /* No report shows the source of a plain pass. */
+    if (judged.failure || !group->count || ref.listing != NOT_LISTED ||
+        session_at_failure_limit(chunk->context->session))
         chunk->context->judge.format->write_vector(&vector, &self->source);
     judged.source = buf_str(&self->source);
     chunk_record(chunk, &judged);
 }
 
-/* Counts cases from `at` that ended alike, up to `end`, and returns the first that it did not. That
- * is `at` if a report wants its row. */
-static size_t count_alike(struct bit_chunk *self, size_t at, size_t end)
-{
-    struct chunk *chunk = &self->chunk;
-    const struct span *span = span_from(self, at);
-
-    if (!span || span->first > at) {
-        end = span && span->first < end ? span->first : end;
-        if (!chunk_counts_passes(chunk, end))
-            return at;
-        session_record_passes(chunk->file->file, self->operation, end - at);
-        return end;
-    }
-    struct counted_group *group = counted_cases_group(&self->counted, &span->cases);
-
-    if (!group)
-        return at;
-    end = end_of(span) < end ? end_of(span) : end;
-    if (span->cases.disposition == CASE_UNSUPPORTED)
-        group->cases.count += end - at;
-    else
-        for (size_t i = at; i < end; i++)
-            counted_cases_add_failure(&self->counted, group, line_at(self, i));
-    return end;
-}
-
 static void report(struct chunk *chunk, bool all)
 {
     struct bit_chunk *self = (struct bit_chunk *)chunk;
-    struct session *session = chunk->context->session;
-    size_t settled = chunk->batch.settled, unlisted_end = 0;
-    bool at_limit = session_at_failure_limit(session);
+    struct case_ref ref = {.operation = self->operation};
 
-    self->counted.file = chunk->file->file;
-    while (chunk->reported < (all ? chunk->case_count : settled)) {
-        size_t at = chunk->reported;
+    while (chunk->reported < (all ? chunk->case_count : chunk->batch.settled)) {
+        const struct line_run *run = &self->runs[self->next_run];
+        size_t at = chunk->reported, answered = chunk_answered(chunk);
+        size_t run_end = self->next_run + 1 < self->run_count ? run[1].first : chunk->case_count;
+        struct case_group group = group_from(self, at, answered < run_end ? answered : run_end);
 
-        if (at >= unlisted_end && at < settled)
-            unlisted_end = skip_unlisted(self, at, settled);
-        chunk->reported = at < unlisted_end && !at_limit ? count_alike(self, at, unlisted_end) : at;
-        if (chunk->reported == at) {
-            record(self, chunk->reported++, at < unlisted_end);
-            at_limit = session_at_failure_limit(session);
-        }
+        ref.line = line_in(run, at);
+        ref.listing = run->listing;
+        if (group.count && session_count(chunk->file->file, &group, &ref, run->lines.step))
+            chunk->reported += (size_t)group.count;
+        else
+            record(self, chunk->reported++, &group, ref);
+        self->next_run += chunk->reported == run_end;
     }
-    counted_cases_flush(&self->counted);
 }
 
 static void release(struct chunk *chunk)

@@ -9,7 +9,8 @@ extern const struct chunk_type bit_chunk_type;
 bool bit_chunk_has_room(const struct chunk *chunk);
 
 /* Each does what its namesake in feed.h says. */
-struct vector_room bit_chunk_reserve(struct chunk *chunk, const struct vector_shape *shape);
+struct vector_room bit_chunk_reserve(struct chunk *chunk, const struct vector_shape *shape,
+                                     enum listing listing);
 void bit_chunk_commit(struct chunk *chunk, size_t count);
 
 #endif

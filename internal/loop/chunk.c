@@ -44,15 +44,11 @@ void chunk_note_answer(struct chunk *chunk, struct chunk_case *judged, size_t in
     buf_release(&all);
 }
 
-bool chunk_is_answered(const struct chunk *chunk, size_t end)
+size_t chunk_answered(const struct chunk *chunk)
 {
-    return end <= chunk->batch.settled && (!chunk->deaths || chunk->deaths->index >= end) &&
-           !session_at_failure_limit(chunk->context->session);
-}
+    size_t settled = chunk->batch.settled;
 
-bool chunk_counts_passes(const struct chunk *chunk, size_t end)
-{
-    return chunk_is_answered(chunk, end) && session_counts_passes(chunk->context->session);
+    return chunk->deaths && chunk->deaths->index < settled ? chunk->deaths->index : settled;
 }
 
 /* The file's attempt k is the k-th try at those of its cases that needed one. */
@@ -141,7 +137,7 @@ void chunk_record(struct chunk *chunk, struct chunk_case *judged)
         death = apply_deaths(chunk, judged, &row, &failure);
     if (row.disposition == CASE_NOT_RUN)
         row.failure = &failure;
-    if (judged->end && (row.failure || file->baseline.count))
+    if (judged->end && (row.failure || judged->ref.listing != NOT_LISTED))
         describe_request(chunk, judged->first + judged->shown, &row, &input);
     enum disposition counted = session_record(file, &judged->ref, &row);
 

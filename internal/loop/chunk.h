@@ -6,7 +6,6 @@
 #include "base/arena.h"
 #include "loop/attribution.h"
 #include "loop/judge.h"
-#include "loop/listed_lines.h"
 #include "loop/requests.h"
 
 /* What every chunk of a run works with. The loop owns it. */
@@ -22,7 +21,6 @@ struct chunk_context {
 /* What the chunks of one file share. */
 struct chunk_file {
     struct session_file *file;
-    struct listed_lines listed; /* For a format with cases as bits. */
     struct printed printed;
     struct file_finished details; /* With a context to free, or none. */
     int64_t started_us;           /* When its turn to be reported came; 0 before. */
@@ -83,11 +81,8 @@ struct chunk_case {
 void chunk_note_answer(struct chunk *chunk, struct chunk_case *judged, size_t index,
                        struct str answer);
 
-/* Whether the requests before `end` have answers that count, with no death left to report. */
-bool chunk_is_answered(const struct chunk *chunk, size_t end);
-
-/* Whether the passes among the requests before `end` can be counted without rows, if unlisted. */
-bool chunk_counts_passes(const struct chunk *chunk, size_t end);
+/* How many of its first requests have answers, with no death left to report. */
+size_t chunk_answered(const struct chunk *chunk);
 
 /* Records the case with the session, as crashed or timed out if the subject died on it. */
 void chunk_record(struct chunk *chunk, struct chunk_case *judged);

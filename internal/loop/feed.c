@@ -15,10 +15,10 @@ struct feed {
     struct chunk_file *file;
     struct input input;
     bool is_partial;
-    bool next_is_fatal; /* The case that was selected last is listed as a crash or a timeout. */
+    enum listing listing; /* Of the case from feed_select, until it is in a chunk. */
 };
 
-const struct session_file *feed_file(const struct feed *feed)
+struct session_file *feed_file(const struct feed *feed)
 {
     return feed->file->file;
 }
@@ -72,12 +72,13 @@ static struct chunk *chunk_with_room(struct feed *feed, const struct chunk_type 
                                      bool (*has_room)(const struct chunk *))
 {
     struct chunk *chunk = feed->ring->filling;
+    bool is_fatal = feed->listing == LISTED_AS_FATAL;
 
-    if (chunk && has_room(chunk) && !chunk->batch.is_alone && !feed->next_is_fatal)
+    feed->listing = NOT_LISTED;
+    if (chunk && has_room(chunk) && !chunk->batch.is_alone && !is_fatal)
         return chunk;
     chunk = ring_begin_chunk(feed->ring, type, feed->file);
-    chunk->batch.is_alone = feed->next_is_fatal;
-    feed->next_is_fatal = false;
+    chunk->batch.is_alone = is_fatal;
     feed->input.cancelled = session_stopped(feed->session);
     return chunk;
 }
@@ -90,7 +91,7 @@ bool feed_select(struct feed *feed, struct case_ref *ref)
         return false;
     enum selection selection = session_select(feed->file->file, ref);
 
-    feed->next_is_fatal = selection == SELECTION_YES && ref->is_known_fatal;
+    feed->listing = selection == SELECTION_YES ? ref->listing : NOT_LISTED;
     if (selection == SELECTION_SKIP) {
         feed_open_case(feed, ref, STR(""));
         feed_skip(feed, "the baseline says to skip it");
@@ -155,18 +156,12 @@ bool feed_takes_vectors(const struct feed *feed)
     return feed->subject && feed->subject->greeting.takes_bits;
 }
 
-uint64_t feed_select_run(struct feed *feed, struct str operation, uint64_t line, uint64_t count,
-                         struct stride *selected)
-{
-    uint64_t unlisted = listed_lines_next(&feed->file->listed, line) - line;
-
-    count = unlisted < count ? unlisted : count;
-    return count && session_select_run(feed->file->file, operation, count, selected) ? count : 0;
-}
-
 struct vector_room feed_reserve_vectors(struct feed *feed, const struct vector_shape *shape)
 {
-    return bit_chunk_reserve(chunk_with_room(feed, &bit_chunk_type, bit_chunk_has_room), shape);
+    enum listing listing = feed->listing;
+
+    return bit_chunk_reserve(chunk_with_room(feed, &bit_chunk_type, bit_chunk_has_room), shape,
+                             listing);
 }
 
 void feed_commit_vectors(struct feed *feed, size_t count)
@@ -208,8 +203,6 @@ void feed_read_file(struct ring *ring, struct session_file *opened)
     struct err err;
 
     file->file = opened;
-    if (format->judge_vector)
-        listed_lines_init(&file->listed, opened->baseline);
     digest_add_field(session_digest(feed.session), str_of(opened->name));
     int rc = open_input(&feed, opened->path, &err);
 

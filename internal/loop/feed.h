@@ -15,7 +15,7 @@
 
 struct feed;
 
-const struct session_file *feed_file(const struct feed *feed);
+struct session_file *feed_file(const struct feed *feed);
 
 /* For session_settings, session_include and session_warn. */
 struct session *feed_session(const struct feed *feed);
@@ -91,14 +91,8 @@ struct vector_room {
 /* If not, the subject is a program or there is none, and cases must go as text. */
 bool feed_takes_vectors(const struct feed *feed);
 
-/* In place of feed_select, for `count` cases on the lines from `line` on. Selects among as many of
- * them as it can at once, and returns how many that is. After 0, the first must go through
- * feed_select. */
-uint64_t feed_select_run(struct feed *feed, struct str operation, uint64_t line, uint64_t count,
-                         struct stride *selected);
-
-/* Room for one case at least. A file has one shape. Commit the cases that were filled in before any
- * other call; they must have been selected. */
+/* Room for one case at least. A file has one shape. Before any other call, commit the cases that
+ * were filled in: the one from feed_select, or many from session_select_run. */
 struct vector_room feed_reserve_vectors(struct feed *feed, const struct vector_shape *shape);
 void feed_commit_vectors(struct feed *feed, size_t count);
 

@@ -42,7 +42,6 @@ static void finish_file(struct ring *ring, struct chunk_file *file)
     details->err = view_output(session, path, &file->printed.err, "stderr");
     ring->failure_count += tally_failures(&file->file->tally);
     session_file_finish(session, file->file, details);
-    listed_lines_release(&file->listed);
     printed_release(&file->printed);
     free((void *)file->error.message);
     free((void *)details->context);
@@ -61,6 +60,7 @@ static void report_chunks(struct ring *ring, bool all)
             session_file_start(ring->context->session, chunk->file->file);
         }
         chunk->type->report(chunk, all);
+        session_flush_counts(chunk->file->file);
         if (chunk->reported < chunk->case_count)
             return;
         if (chunk->ends_file)

@@ -173,61 +173,30 @@ static int judge(struct batch *batch, size_t first, size_t end, const struct rep
 
 /* ---- Reporting ---- */
 
-/* Whether nothing but a report could need the case's row. */
-static bool is_plain(const struct chunk *chunk, const struct chunk_case *judged)
+static bool count_without_row(struct chunk *chunk, const struct chunk_case *judged)
 {
-    return !chunk->file->file->baseline.count && !judged->has_ulps &&
-           chunk_is_answered(chunk, judged->end);
-}
+    struct case_group group = {judged->ref.operation, judged->disposition, .count = 1};
 
-static bool fail_alike(const struct chunk_case *a, const struct chunk_case *b)
-{
-    return b->disposition == CASE_FAILED && a->failure->kind == b->failure->kind &&
-           a->failure->looser == b->failure->looser &&
-           str_equal(a->ref.operation, b->ref.operation);
-}
-
-/* Counts cases from `first` on that need no rows, and returns how many. */
-static size_t count(struct chunk *chunk, const struct chunk_case *first,
-                    const struct chunk_case *end)
-{
-    struct session_file *file = chunk->file->file;
-
-    if (!is_plain(chunk, first))
-        return 0;
-    if (first->disposition == CASE_PASSED && session_counts_passes(file->session)) {
-        session_record_passes(file, first->ref.operation, 1);
-        return 1;
+    if (judged->disposition == CASE_FAILED) {
+        group.kind = judged->failure->kind;
+        group.looser = judged->failure->looser;
+    } else if (judged->disposition != CASE_PASSED) {
+        return false;
     }
-    if (first->disposition != CASE_FAILED)
-        return 0;
-    struct case_group group = {first->ref.operation, CASE_FAILED, first->failure->kind,
-                               first->failure->looser};
-
-    if (session_wants_row(file->session, file, &group))
-        return 0;
-    for (const struct chunk_case *next = first;
-         next < end && fail_alike(first, next) && is_plain(chunk, next); next++, group.count++)
-        session_note_failure(file, &next->ref);
-    session_record_counted(file, &group, NULL);
-    return (size_t)group.count;
+    return !judged->has_ulps && judged->end <= chunk_answered(chunk) &&
+           session_count(chunk->file->file, &group, &judged->ref, 0);
 }
 
 static void report(struct chunk *chunk, bool all)
 {
-    struct chunk_case *cases = ((struct text_chunk *)chunk)->cases;
-
-    while (chunk->reported < chunk->case_count) {
-        struct chunk_case *next = &cases[chunk->reported];
+    for (; chunk->reported < chunk->case_count; chunk->reported++) {
+        struct chunk_case *next = &((struct text_chunk *)chunk)->cases[chunk->reported];
 
         if (next->end > chunk->batch.settled && !all)
             return;
-        size_t counted =
-            chunk->context->subject ? count(chunk, next, cases + chunk->case_count) : 0;
-
-        if (!counted && (chunk->context->subject || next->disposition == CASE_MALFORMED))
+        if (chunk->context->subject ? !count_without_row(chunk, next)
+                                    : next->disposition == CASE_MALFORMED)
             chunk_record(chunk, next);
-        chunk->reported += counted ? counted : 1;
     }
 }
 

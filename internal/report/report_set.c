@@ -102,11 +102,6 @@ bool report_set_wants_row(const struct report_set *set, const struct case_group 
     return false;
 }
 
-bool report_set_wants_passes(const struct report_set *set)
-{
-    return report_set_wants_row(set, &(struct case_group){.disposition = CASE_PASSED});
-}
-
 /* Gives a renderer that has finished the error that came later, and the new end. */
 static void finish_again(struct report_set *set, size_t index, const struct event *end,
                          const struct err *loss)

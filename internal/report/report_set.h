@@ -33,7 +33,6 @@ void report_set_emit(struct report_set *set, const struct event *event);
 
 /* Whether any report would show the row of one more such case. The group's count is not read. */
 bool report_set_wants_row(const struct report_set *set, const struct case_group *group);
-bool report_set_wants_passes(const struct report_set *set);
 
 /* Sends the last event. If a report is lost, even now, this raises the exit code in `finished`, and
  * the files that were finished with the old one are finished again. */

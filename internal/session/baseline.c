@@ -116,14 +116,27 @@ static size_t lower_bound(struct baseline_part part, struct str id)
     return low;
 }
 
-struct baseline_part baseline_part_of(const struct baseline *baseline, struct str id_prefix)
+static int compare_lines(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+
+    return (a > b) - (a < b);
+}
+
+struct baseline_part baseline_part_of(struct baseline *baseline, struct str id_prefix)
 {
     struct baseline_part all = baseline->all;
-    size_t first = lower_bound(all, id_prefix), end = first;
+    size_t first = lower_bound(all, id_prefix), end = first, count = 0;
 
     while (end < all.count && str_equal(str_head(all.entries[end].id, id_prefix.size), id_prefix))
         end++;
-    return (struct baseline_part){end > first ? all.entries + first : NULL, end - first};
+    uint64_t *lines = arena_alloc(&baseline->arena, (end - first + 1) * sizeof *lines);
+
+    for (size_t i = first; i < end; i++)
+        count += str_to_u64(str_after(all.entries[i].id, id_prefix.size), &lines[count]);
+    qsort(lines, count, sizeof *lines, compare_lines);
+    lines[count] = UINT64_MAX;
+    return (struct baseline_part){end > first ? all.entries + first : NULL, end - first, lines};
 }
 
 struct baseline_entry *baseline_find(struct baseline_part part, struct str id)

@@ -23,6 +23,7 @@ struct baseline_entry {
 struct baseline_part {
     struct baseline_entry *entries;
     size_t count;
+    const uint64_t *lines; /* The names that are numbers, rising, and then UINT64_MAX. */
 };
 
 struct baseline {
@@ -51,7 +52,7 @@ void baseline_release(struct baseline *baseline);
 /* Covers the entries, and not their order, the comments or the line endings. */
 void baseline_digest(const struct baseline *baseline, struct digest *digest);
 
-struct baseline_part baseline_part_of(const struct baseline *baseline, struct str id_prefix);
+struct baseline_part baseline_part_of(struct baseline *baseline, struct str id_prefix);
 
 /* NULL if there is none, or if its case is known to have been replaced. */
 struct baseline_entry *baseline_find(struct baseline_part part, struct str id);

@@ -11,6 +11,13 @@
 /* The name of a case that stands for a whole file, whose own cases could not all be known. */
 #define WHOLE_FILE_CASE "(file)"
 
+/* What the baseline says of a case. */
+enum listing {
+    NOT_LISTED,
+    LISTED,
+    LISTED_AS_FATAL, /* As a crash or a timeout. */
+};
+
 /* A case, as its reader knows it. */
 struct case_ref {
     struct str name;      /* Empty where the line number is the name. */
@@ -24,7 +31,7 @@ struct case_ref {
     struct str source;
     uint32_t fingerprint;
 
-    bool is_known_fatal; /* Set by selection: the baseline lists it as a crash or a timeout. */
+    enum listing listing; /* Set by selection. */
 };
 
 /* Tells a case that is named by its line from another on the same line. Spacing and the letter case

@@ -191,22 +191,8 @@ bool session_would_stop(const struct session *session, const struct tally *held)
     return failure_limit_reached(session->settings->max_failures, &session->summary->tally, held);
 }
 
-bool session_counts_passes(const struct session *session)
+bool session_wants_row(const struct session *session, const struct case_group *group)
 {
-    return !report_set_wants_passes(&session->reports);
-}
-
-bool session_wants_row(struct session *session, const struct session_file *file,
-                       const struct case_group *group)
-{
-    const struct settings *s = session->settings;
-
-    if (group->disposition == CASE_UNSUPPORTED && s->fold_unsupported &&
-        file->tally.of[CASE_UNSUPPORTED] >= UNSUPPORTED_ROWS_MAX)
-        return false;
-    if (group->disposition != CASE_UNSUPPORTED &&
-        (s->update_baseline || (s->max_failures && s->max_failures != SETTING_UNSET)))
-        return true;
     return report_set_wants_row(&session->reports, group);
 }
 

@@ -74,13 +74,8 @@ void session_emit(struct session *session, const struct event *event);
 /* Reports an attempt that is followed by a retry. The number of planned attempts is filled here. */
 void session_report_attempt(struct session *session, struct attempt_finished attempt);
 
-/* Whether no report needs a row for a plain pass. */
-bool session_counts_passes(const struct session *session);
-
-/* Whether one more case of the group, which has failed or is unsupported, needs a row. Once not, it
- * stays so for the file, and such cases can go to session_record_counted. */
-bool session_wants_row(struct session *session, const struct session_file *file,
-                       const struct case_group *group);
+/* Whether a report wants the row of one more such case. */
+bool session_wants_row(const struct session *session, const struct case_group *group);
 
 /* Prints a line of --list. */
 void session_list(struct session *session, struct str id);

@@ -5,6 +5,9 @@
 #include "base/mem.h"
 #include "session/session.h"
 
+/* Under --fold-unsupported. A subject may decline every one of a generator's millions of cases. */
+#define UNSUPPORTED_ROWS_MAX 100
+
 /* ---- The file ---- */
 
 struct session_file *session_next_file(struct session *session)
@@ -118,7 +121,9 @@ static enum selection select_case(struct session_file *file, struct case_ref *re
     struct filter_case next = {id, str_after(id, strlen(file->id_prefix)), ref->operation};
     struct baseline_entry *entry = baseline_find(file->baseline, id);
 
-    ref->is_known_fatal = entry && entry->known.verb != BASELINE_FAIL;
+    ref->listing = !entry                               ? NOT_LISTED
+                   : entry->known.verb == BASELINE_FAIL ? LISTED
+                                                        : LISTED_AS_FATAL;
     if (!ref->fingerprint && (entry || s->update_baseline))
         ref->fingerprint = case_fingerprint(ref, ref->source);
     if (entry && !baseline_bind(entry, ref->fingerprint))
@@ -152,16 +157,19 @@ enum selection session_select_unfiltered(struct session_file *file, struct case_
     return select_case(file, ref, false);
 }
 
-bool session_select_run(struct session_file *file, struct str operation, uint64_t count,
-                        struct stride *selected)
+uint64_t session_select_run(struct session_file *file, struct str operation, uint64_t line,
+                            uint64_t count, struct stride *selected)
 {
     struct settings *s = file->settings;
     uint64_t *total = &file->results->totals.summary.total_cases;
     uint64_t step = shards_cases(s) ? s->shard.count : 1;
     uint64_t first = (s->shard.index + step - *total % step) % step;
 
-    if (selection_needs_ids(s))
-        return false;
+    while (*file->baseline.lines < line)
+        file->baseline.lines++;
+    count = *file->baseline.lines - line < count ? *file->baseline.lines - line : count;
+    if (!count || selection_needs_ids(s))
+        return 0;
     if (filter_takes(&s->filter, (struct filter_case){.operation = operation})) {
         *total += count;
         file->in_other_shards += count - (first < count ? (count - first + step - 1) / step : 0);
@@ -170,7 +178,7 @@ bool session_select_run(struct session_file *file, struct str operation, uint64_
         first = count;
     }
     *selected = (struct stride){first, step};
-    return true;
+    return count;
 }
 
 /* ---- Recording them ---- */
@@ -239,6 +247,30 @@ static void apply_baseline(struct session_file *file, const struct case_ref *ref
                      "%s is in the baseline, but was not judged", row->id.data);
 }
 
+static bool is_folded(const struct session_file *file, enum disposition disposition)
+{
+    return disposition == CASE_UNSUPPORTED && file->settings->fold_unsupported &&
+           file->tally.of[CASE_UNSUPPORTED] >= UNSUPPORTED_ROWS_MAX;
+}
+
+/* Once false for a group, it stays so for the file. */
+static bool needs_row(const struct session_file *file, const struct case_group *group)
+{
+    const struct settings *s = file->settings;
+
+    if (disposition_is_failure(group->disposition) &&
+        (s->update_baseline || (s->max_failures && s->max_failures != SETTING_UNSET)))
+        return true;
+    return !is_folded(file, group->disposition) && session_wants_row(file->session, group);
+}
+
+static void add_to_tallies(struct session_file *file, struct str operation,
+                           enum disposition disposition, bool flaky, uint64_t count)
+{
+    tally_add(&file->tally, disposition, flaky, count);
+    results_count(file->results, operation, disposition, flaky, count);
+}
+
 /* Whether a report will show the command that reruns the case. */
 static bool shows_rerun(const struct session_file *file, const struct test_reported *row)
 {
@@ -251,7 +283,7 @@ static bool shows_rerun(const struct session_file *file, const struct test_repor
     struct case_group group = {row->operation, row->disposition, failure->kind, failure->looser};
 
     return disposition_is_failure(row->disposition)
-               ? session_wants_row(file->session, file, &group)
+               ? needs_row(file, &group)
                : disposition_outcome(row->disposition, false) != OUTCOME_SKIP;
 }
 
@@ -261,6 +293,7 @@ enum disposition session_record(struct session_file *file, const struct case_ref
     const struct settings *s = file->settings;
     struct test_reported shown = *row;
 
+    session_flush_counts(file);
     shown.id = session_case_id(file, ref);
     shown.name = str_after(shown.id, strlen(file->id_prefix));
     shown.path = file->shown_path;
@@ -268,17 +301,16 @@ enum disposition session_record(struct session_file *file, const struct case_ref
     shown.line = ref->line;
     apply_baseline(file, ref, &shown);
     shown.flaky = row->flaky && shown.disposition == CASE_PASSED;
+    bool is_hidden = is_folded(file, shown.disposition);
 
-    tally_add(&file->tally, shown.disposition, shown.flaky, 1);
-    results_count(file->results, ref->operation, shown.disposition, shown.flaky, 1);
+    add_to_tallies(file, ref->operation, shown.disposition, shown.flaky, 1);
     if (shown.has_ulps)
         results_note_ulps(file->results, ref->operation, shown.ulps, shown.id.data);
     if (disposition_is_failure(shown.disposition)) {
         results_note_failed_id(file->results, shown.id.data);
         file->results->at_failure_limit = session_would_stop(file->session, &(struct tally){0});
     }
-    if (shown.disposition == CASE_UNSUPPORTED && s->fold_unsupported &&
-        file->tally.of[CASE_UNSUPPORTED] > UNSUPPORTED_ROWS_MAX)
+    if (is_hidden)
         return shown.disposition;
     if (!shown.repro_argv && shows_rerun(file, &shown))
         shown.repro_argv = rerun_command(&file->rerun, s, file->path, &file->rerun_words, &shown);
@@ -289,36 +321,51 @@ enum disposition session_record(struct session_file *file, const struct case_ref
     return shown.disposition;
 }
 
-void session_record_passes(struct session_file *file, struct str operation, uint64_t count)
+/* ---- Counting those that need no row ---- */
+
+void session_flush_counts(struct session_file *file)
 {
-    if (count) {
-        tally_add(&file->tally, CASE_PASSED, false, count);
-        results_count(file->results, operation, CASE_PASSED, false, count);
+    for (size_t i = 0; i < file->uncounted_size; i++) {
+        const struct case_group *group = &file->uncounted[i];
+
+        add_to_tallies(file, group->operation, group->disposition, false, group->count);
+        if (group->disposition != CASE_PASSED)
+            session_emit(file->session,
+                         &(struct event){EVENT_CASES_COUNTED, .cases_counted = group});
     }
+    file->uncounted_size = 0;
 }
 
-void session_note_failure(struct session_file *file, const struct case_ref *ref)
+static void note_failed_id(struct session_file *file, struct case_ref ref, uint64_t line)
 {
-    results_note_failed_id(file->results, session_case_id(file, ref).data);
+    ref.line = line;
+    if (results_note_failed_id(file->results, session_case_id(file, &ref).data) || ref.name.size)
+        return;
+    /* Its id is too late in byte order, as are those of later lines with as many digits. */
+    for (file->next_kept_line = 10; file->next_kept_line <= line;)
+        file->next_kept_line *= 10;
 }
 
-void session_record_counted(struct session_file *file, const struct case_group *group,
-                            const uint64_t *lines)
+bool session_count(struct session_file *file, const struct case_group *cases,
+                   const struct case_ref *first, uint64_t line_step)
 {
-    uint64_t next_wanted = 0;
+    struct case_group *group = file->uncounted, *end = group + file->uncounted_size;
 
-    tally_add(&file->tally, group->disposition, false, group->count);
-    results_count(file->results, group->operation, group->disposition, false, group->count);
-    for (uint64_t i = 0; lines && disposition_is_failure(group->disposition) && i < group->count;
-         i++) {
-        struct case_ref ref = {.line = lines[i]};
-
-        if (ref.line < next_wanted ||
-            results_note_failed_id(file->results, session_case_id(file, &ref).data))
-            continue;
-        /* Its id is too late in byte order, as are those of later lines with as many digits. */
-        for (next_wanted = 10; next_wanted <= lines[i];)
-            next_wanted *= 10;
+    if (first->listing != NOT_LISTED || file->results->at_failure_limit)
+        return false;
+    while (group < end && !case_groups_alike(group, cases))
+        group++;
+    if (group < end) {
+        group->count += cases->count;
+    } else if (needs_row(file, cases)) {
+        return false;
+    } else {
+        if (file->uncounted_size == COUNT_OF(file->uncounted))
+            session_flush_counts(file);
+        file->uncounted[file->uncounted_size++] = *cases;
     }
-    session_emit(file->session, &(struct event){EVENT_CASES_COUNTED, .cases_counted = group});
+    for (uint64_t i = 0; cases->disposition == CASE_FAILED && i < cases->count; i++)
+        if (first->name.size || first->line + i * line_step >= file->next_kept_line)
+            note_failed_id(file, *first, first->line + i * line_step);
+    return true;
 }

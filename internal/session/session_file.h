@@ -10,9 +10,6 @@
 #include "session/results.h"
 #include "session/settings.h"
 
-/* Under --fold-unsupported. A subject may decline every one of a generator's millions of cases. */
-#define UNSUPPORTED_ROWS_MAX 100
-
 struct session;
 
 struct session_file {
@@ -38,6 +35,9 @@ struct session_file {
     struct listed_failure listed;
     struct buf id;
     struct rerun rerun;
+    struct case_group uncounted[8]; /* From session_count, until the flush. */
+    size_t uncounted_size;
+    uint64_t next_kept_line; /* A failure on an earlier line is not among the first failed ids. */
 };
 
 /* NULL after the last one, and once the session has stopped. */
@@ -78,10 +78,10 @@ struct stride {
     uint64_t first, step;
 };
 
-/* Selects among `count` cases of one operation at once, each alone on its line and named by it.
- * The baseline must list none of them. Does nothing and returns false if selection needs ids. */
-bool session_select_run(struct session_file *file, struct str operation, uint64_t count,
-                        struct stride *selected);
+/* Selects at once among `count` cases of one operation, each alone on its line and named by it,
+ * from `line` on. It stops before one that needs its id, and returns how many it has covered. */
+uint64_t session_select_run(struct session_file *file, struct str operation, uint64_t line,
+                            uint64_t count, struct stride *selected);
 
 /* Applies the baseline, counts the case and reports it. The caller fills `row` with how the case
  * ended, and with a failure unless it passed; what `ref` and `file` tell is filled here, and so is
@@ -95,16 +95,20 @@ bool session_counts_as_failure(struct session_file *file, const struct case_ref 
                                enum disposition disposition, const struct failure *failure);
 bool session_would_skip(struct session_file *file, const struct case_ref *ref);
 
-/* Counts passes that the baseline does not list, with no rows, if session_counts_passes. */
-void session_record_passes(struct session_file *file, struct str operation, uint64_t count);
+/* Whether they ended in the same way. Kinds, options and reasons are compared by address. */
+static inline bool case_groups_alike(const struct case_group *a, const struct case_group *b)
+{
+    return a->kind == b->kind && a->looser == b->looser && a->reason.data == b->reason.data &&
+           (a->operation.data == b->operation.data || str_equal(a->operation, b->operation));
+}
 
-/* Notes the id of a failure that session_record_counted is to count. */
-void session_note_failure(struct session_file *file, const struct case_ref *ref);
-
-/* Counts cases that the baseline does not list and that need no row. Failures are named by their
- * `lines`, which rise; if that is NULL, each has been through session_note_failure. */
-void session_record_counted(struct session_file *file, const struct case_group *group,
-                            const uint64_t *lines);
+/* In place of session_record, for cases that passed, failed or are unsupported, all alike: `first`,
+ * and others `line_step` lines apart that are named by their lines. Does nothing and returns false
+ * if the first needs a row. The strings of `cases` must last until session_flush_counts, which is
+ * due before another file records. */
+bool session_count(struct session_file *file, const struct case_group *cases,
+                   const struct case_ref *first, uint64_t line_step);
+void session_flush_counts(struct session_file *file);
 
 /* Whether the baseline says, with its kind, that the case fails. */
 bool session_expects_failure(struct session_file *file, const struct case_ref *ref);

@@ -209,8 +209,8 @@ static int read_run(struct reader *reader, struct err *err)
     }
     if (!vectors.count)
         return read_lines(reader, 1, err);
-    size_t count = (size_t)feed_select_run(reader->feed, reader->operation, reader->in->line + 1,
-                                           vectors.count, &selected);
+    size_t count = (size_t)session_select_run(feed_file(reader->feed), reader->operation,
+                                              reader->in->line + 1, vectors.count, &selected);
 
     if (!count)
         return read_lines(reader, vectors.count, err);

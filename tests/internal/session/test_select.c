@@ -56,17 +56,19 @@ TEST(test_selection_takes_a_run_as_it_would_each_of_its_cases)
         struct results results[2] = {0};
         struct session_file singly = {
             .id_prefix = "", .settings = &settings, .results = &results[0]};
-        struct session_file at_once = {
-            .id_prefix = "", .settings = &settings, .results = &results[1]};
+        struct session_file at_once = {.id_prefix = "",
+                                       .settings = &settings,
+                                       .results = &results[1],
+                                       .baseline.lines = &(uint64_t){UINT64_MAX}};
 
         settings.shard.index = rng_below(&rng, (size_t)settings.shard.count);
         add(&settings.filter, "operation", "add");
         for (int run = 0; run < 5; run++) {
             struct str operation = rng_below(&rng, 3) ? STR("add") : STR("divide");
-            uint64_t count = rng_below(&rng, 20);
+            uint64_t count = 1 + rng_below(&rng, 20);
             struct stride taken;
 
-            assert_true(session_select_run(&at_once, operation, count, &taken));
+            assert_int_equal(session_select_run(&at_once, operation, 1, count, &taken), count);
             for (uint64_t i = 0; i < count; i++)
                 assert_int_equal(
                     session_select(&singly, &(struct case_ref){.operation = operation}) ==
