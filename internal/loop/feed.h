@@ -17,7 +17,6 @@ struct feed;
 
 struct session_file *feed_file(const struct feed *feed);
 
-/* For session_settings, session_include and session_warn. */
 struct session *feed_session(const struct feed *feed);
 
 /* Whether the subject has declared `feature`. Under --list there is no subject, and it has not. */

@@ -28,7 +28,7 @@ static void start_subject(struct ring *ring, struct subject *subject)
     if (subject->spec.driver->is_per_case)
         context->cases_a_chunk = 1;
     digest_add_field(session_digest(context->session), str_of(subject->greeting.features));
-    session_start(context->session, subject->greeting.name, NULL);
+    session_start(context->session, subject->greeting.name, subject->greeting.name, NULL);
     if (settings->requests_path &&
         requests_open(&context->requests, settings->requests_path, format->backend.name, &err) < 0)
         session_abort(context->session, EXIT_INTERNAL, err.text);

@@ -19,9 +19,9 @@ static struct captured view_output(struct session *session, const char *path,
                                    struct capture *capture, const char *stream)
 {
     if (capture_overflowed(capture))
-        session_warn(session, "output-overflow", path,
-                     "the subject wrote %" PRIu64 " bytes to %s during %s; 1 MiB was kept",
-                     capture->total, stream, path);
+        report_set_warn(session_reports(session), "output-overflow", path,
+                        "the subject wrote %" PRIu64 " bytes to %s during %s; 1 MiB was kept",
+                        capture->total, stream, path);
     return capture_view(capture);
 }
 

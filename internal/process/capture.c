@@ -4,30 +4,19 @@
 
 void capture_add(struct capture *capture, struct str bytes)
 {
-    struct str fitting = str_head(bytes, CAPTURE_MAX - capture->bytes.size);
-
     capture->total += bytes.size;
-    buf_add_str(&capture->bytes, fitting);
-    for (bytes = str_after(bytes, fitting.size); bytes.size;) {
-        struct str part = str_head(bytes, HALF - capture->oldest);
-
-        memcpy(capture->bytes.data + HALF + capture->oldest, part.data, part.size);
-        capture->oldest = (capture->oldest + part.size) % HALF;
-        bytes = str_after(bytes, part.size);
-    }
+    buf_add_str(&capture->bytes, bytes);
+    if (capture->bytes.size > CAPTURE_MAX + HALF)
+        capture_str(capture);
 }
 
 struct str capture_str(struct capture *capture)
 {
-    if (capture->oldest) {
-        char *ring = capture->bytes.data + HALF;
-        struct buf newest = {0};
+    struct buf *bytes = &capture->bytes;
 
-        buf_add(&newest, ring, capture->oldest);
-        memmove(ring, ring + capture->oldest, HALF - capture->oldest);
-        memcpy(ring + HALF - capture->oldest, newest.data, newest.size);
-        buf_release(&newest);
-        capture->oldest = 0;
+    if (bytes->size > CAPTURE_MAX) {
+        memmove(bytes->data + HALF, bytes->data + bytes->size - HALF, HALF);
+        bytes->size = CAPTURE_MAX;
     }
     return buf_str(&capture->bytes);
 }
@@ -36,7 +25,6 @@ void capture_clear(struct capture *capture)
 {
     buf_clear(&capture->bytes);
     capture->total = 0;
-    capture->oldest = 0;
 }
 
 void capture_release(struct capture *capture)

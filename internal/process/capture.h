@@ -10,7 +10,6 @@
 struct capture {
     struct buf bytes;
     uint64_t total; /* Written, whether kept or not. */
-    size_t oldest;  /* Past the limit the second half is a ring, and this is where it starts. */
 };
 
 void capture_add(struct capture *capture, struct str bytes);

@@ -43,6 +43,7 @@ void report_set_open(struct report_set *set, const struct report_settings *s, in
                          !(stdout_is_data && !s->json && isatty(STDOUT_FILENO)) &&
                          is_capable_terminal(STDERR_FILENO);
 
+    set->omits_warnings = s->omit_warnings;
     add(set, console_renderer_new(verbosity, show_progress, cancel_fd));
     if (s->junit_path)
         add(set, junit_renderer_new(s->junit_path, s->omit_passes, &set->unopened));
@@ -78,7 +79,7 @@ static void emit_loss(struct report_set *set, size_t first, const struct err *lo
         render(set, i, &event, &ignored);
 }
 
-void report_set_emit(struct report_set *set, const struct event *event)
+static void emit(struct report_set *set, const struct event *event)
 {
     bool lost_now = false;
     struct err loss;
@@ -87,8 +88,44 @@ void report_set_emit(struct report_set *set, const struct event *event)
         lost_now = !render(set, i, event, &loss) || lost_now;
     if (lost_now)
         emit_loss(set, 0, &loss);
-    if (event->kind == EVENT_SESSION_STARTED && set->unopened.text[0])
+}
+
+static void emit_warnings(struct report_set *set)
+{
+    char *const *words = set->warnings.items;
+
+    for (size_t i = 0; !set->omits_warnings && i < set->warnings.count; i += 3)
+        emit(set, &(struct event){EVENT_WARNING, .warning = &(struct warning){
+                                                     words[i], words[i + 1], words[i + 2]}});
+    strvec_release(&set->warnings);
+}
+
+void report_set_emit(struct report_set *set, const struct event *event)
+{
+    emit(set, event);
+    if (event->kind != EVENT_SESSION_STARTED)
+        return;
+    set->has_started = true;
+    if (set->unopened.text[0])
         emit_loss(set, 0, &set->unopened);
+    emit_warnings(set);
+}
+
+void report_set_warn(struct report_set *set, const char *kind, const char *pattern,
+                     const char *format, ...)
+{
+    struct buf message = {0};
+    va_list args;
+
+    va_start(args, format);
+    buf_vprintf(&message, format, args);
+    va_end(args);
+    strvec_push(&set->warnings, kind);
+    strvec_push(&set->warnings, pattern);
+    strvec_push(&set->warnings, buf_text(&message));
+    buf_release(&message);
+    if (set->has_started)
+        emit_warnings(set);
 }
 
 bool report_set_wants_row(const struct report_set *set, const struct case_group *group)
@@ -140,4 +177,5 @@ void report_set_release(struct report_set *set)
         if (set->renderers[i])
             set->renderers[i]->free(set->renderers[i]);
     set->count = 0;
+    strvec_release(&set->warnings);
 }

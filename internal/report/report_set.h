@@ -15,6 +15,7 @@ enum color_choice {
 /* The options of the same names. The paths must outlive the set. */
 struct report_settings {
     bool json, omit_passes, annotations, quiet, verbose, list;
+    bool omit_warnings; /* No option sets it. */
     const char *events_path, *junit_path;
     enum color_choice color;
 };
@@ -24,12 +25,19 @@ struct report_set {
     size_t count;
     bool lost; /* One could not be opened or written; the others have been told why. */
 
-    struct err unopened; /* Why one could not be opened, until there is a session to tell. */
+    /* Private. */
+    bool omits_warnings, has_started;
+    struct err unopened;    /* Why one could not be opened, until there is a session to tell. */
+    struct strvec warnings; /* Likewise: the kind, the pattern and the message of each. */
 };
 
 /* `cancel_fd` is that of struct output. */
 void report_set_open(struct report_set *set, const struct report_settings *settings, int cancel_fd);
 void report_set_emit(struct report_set *set, const struct event *event);
+
+/* One that comes before session_started, or even before report_set_open, waits for that event. */
+void report_set_warn(struct report_set *set, const char *kind, const char *pattern,
+                     const char *format, ...) PRINTF_LIKE(4);
 
 /* Whether any report would show the row of one more such case. The group's count is not read. */
 bool report_set_wants_row(const struct report_set *set, const struct case_group *group);

@@ -161,7 +161,7 @@ static bool is_stale(const struct baseline_entry *entry)
     return entry->case_was_replaced || (entry->file_was_read && !entry->names_a_case);
 }
 
-void baseline_warn(const struct baseline *baseline, const char *path, struct warning_list *warnings)
+void baseline_warn(const struct baseline *baseline, const char *path, struct report_set *reports)
 {
     const struct baseline_entry *unchecked = NULL;
 
@@ -169,19 +169,19 @@ void baseline_warn(const struct baseline *baseline, const char *path, struct war
         const struct baseline_entry *entry = &baseline->all.entries[i];
 
         if (is_stale(entry))
-            warning_list_add(warnings, "stale-baseline", entry->id.data, "%s:%zu: %s %s", path,
-                             entry->line_index + 1, entry->id.data,
-                             entry->case_was_replaced
-                                 ? "is another case than the one that was listed"
-                                 : "names no case");
+            report_set_warn(reports, "stale-baseline", entry->id.data, "%s:%zu: %s %s", path,
+                            entry->line_index + 1, entry->id.data,
+                            entry->case_was_replaced
+                                ? "is another case than the one that was listed"
+                                : "names no case");
         if (!unchecked && entry->skipped_a_line && !entry->revised.fingerprint)
             unchecked = entry;
     }
     if (unchecked)
-        warning_list_add(warnings, "unchecked-skip", unchecked->id.data,
-                         "%s:%zu: %s skips whatever case is on that line; --update-baseline adds "
-                         "the fingerprint that such entries lack",
-                         path, unchecked->line_index + 1, unchecked->id.data);
+        report_set_warn(reports, "unchecked-skip", unchecked->id.data,
+                        "%s:%zu: %s skips whatever case is on that line; --update-baseline adds "
+                        "the fingerprint that such entries lack",
+                        path, unchecked->line_index + 1, unchecked->id.data);
 }
 
 bool baseline_skips(const struct baseline_entry *entry, bool updating)

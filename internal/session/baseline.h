@@ -3,10 +3,10 @@
 #ifndef SESSION_BASELINE_H
 #define SESSION_BASELINE_H
 
-#include "base/output.h"
+#include "base/arena.h"
+#include "report/report_set.h"
 #include "session/digest.h"
 #include "session/known_failure.h"
-#include "session/warning_list.h"
 
 struct baseline_entry {
     struct str id; /* Followed by a NUL. */
@@ -62,8 +62,7 @@ bool baseline_bind(struct baseline_entry *entry, uint32_t fingerprint);
 
 /* Warns of each entry whose case is gone or was replaced, and once of those that skipped a line and
  * have no fingerprint. `path` is that of the baseline. */
-void baseline_warn(const struct baseline *baseline, const char *path,
-                   struct warning_list *warnings);
+void baseline_warn(const struct baseline *baseline, const char *path, struct report_set *reports);
 
 /* Whether the case is not to be run. An update runs those that an update left out as timeouts. */
 bool baseline_skips(const struct baseline_entry *entry, bool updating);

@@ -71,18 +71,15 @@ static int refuse(const struct backend *backend, char **argv, enum exit_code cod
 
 static int run(struct settings *settings, struct file_set *files, char **argv)
 {
-    const struct backend *backend = settings->backend;
+    struct report_set reports = {0};
     struct err err, no_files;
-    bool collected = file_set_collect(files, settings, &no_files) == 0;
+    bool collected = file_set_collect(files, settings, &reports, &no_files) == 0;
+    int exit_code = check_report_paths(settings, files, &err) < 0
+                        ? refuse(settings->backend, argv, EXIT_NO_VERDICT, &err)
+                        : session_run(settings, files, &reports, collected ? NULL : no_files.text);
 
-    if (check_report_paths(settings, files, &err) < 0)
-        return refuse(backend, argv, EXIT_NO_VERDICT, &err);
-    struct session *session = session_open(settings, files, collected ? NULL : no_files.text);
-
-    /* Files that are dealt out whole include no others, so listing them needs no reading. */
-    if (!session_stopped(session) && !(settings->list_files && backend->shards_by_file))
-        backend->run(session);
-    return session_close(session);
+    report_set_release(&reports);
+    return exit_code;
 }
 
 static int parse_and_run(struct settings *settings, int argc, char **argv, struct file_set *files)
@@ -114,7 +111,8 @@ int backend_main(const struct backend *backend, int argc, char **argv)
 
 int backend_list_files(const struct backend *backend, int argc, char **argv, struct file_set *files)
 {
-    struct settings settings = {backend, .list_files = true, .lists_silently = true};
+    struct settings settings = {backend, .list_files = true, .lists_silently = true,
+                                .report.omit_warnings = true};
 
     return parse_and_run(&settings, argc, argv, files);
 }

@@ -17,7 +17,7 @@ void file_set_pass_over(struct file_set *set, const char *warning_kind, const ch
                                    set->passed_over_count + 1, sizeof *set->passed_over);
     set->passed_over[set->passed_over_count++] = (struct passed_over){
         arena_str(&set->arena, str_of(path)).data, arena_str(&set->arena, str_of(reason)).data};
-    warning_list_add(&set->warnings, warning_kind, path, "left out %s: %s", path, reason);
+    report_set_warn(set->reports, warning_kind, path, "left out %s: %s", path, reason);
 }
 
 static bool matches(const struct file_set *set, const char *glob, const char *path)
@@ -81,8 +81,8 @@ static int add_file(struct file_set *set, const char *path, struct err *err)
                        "two selected files are called %s, so a baseline cannot tell their cases "
                        "apart; run them separately",
                        name);
-    warning_list_add(&set->warnings, "duplicate-basename", name,
-                     "two selected files are called %s, so their cases share ids", name);
+    report_set_warn(set->reports, "duplicate-basename", name,
+                    "two selected files are called %s, so their cases share ids", name);
     return 0;
 }
 
@@ -122,8 +122,8 @@ static bool admit(struct file_set *set, const char *path, bool is_named)
         file_set_pass_over(set, "skipped-link", path, "it is a link to a file of the run");
         return false;
     }
-    warning_list_add(&set->warnings, "hard-link", path,
-                     "%s is another name of a file of the run; both run", path);
+    report_set_warn(set->reports, "hard-link", path,
+                    "%s is another name of a file of the run; both run", path);
     return true;
 }
 
@@ -243,11 +243,13 @@ static int list_operands(struct file_set *set, struct file_list *list, struct er
     return rc < 0 ? -1 : 0;
 }
 
-int file_set_collect(struct file_set *set, const struct settings *settings, struct err *err)
+int file_set_collect(struct file_set *set, const struct settings *settings,
+                     struct report_set *reports, struct err *err)
 {
     struct file_list list = new_list(settings);
 
     set->settings = settings;
+    set->reports = reports;
     strvec_extend(&set->id_roots, &settings->id_roots);
     file_namer_init(&set->namer, settings);
     int rc = list_operands(set, &list, err);
@@ -315,8 +317,8 @@ void file_set_finish(struct file_set *set)
         for (size_t j = 0; !used && j < set->subfolders.count; j++)
             used = matches(set, glob, set->subfolders.items[j]);
         if (!used)
-            warning_list_add(&set->warnings, "stale-exclusion", glob,
-                             "--exclude %s matches no file", glob);
+            report_set_warn(set->reports, "stale-exclusion", glob, "--exclude %s matches no file",
+                            glob);
     }
 }
 
@@ -325,7 +327,6 @@ void file_set_release(struct file_set *set)
     strvec_release(&set->files);
     strvec_release(&set->excluded);
     strvec_release(&set->excluded_by);
-    warning_list_release(&set->warnings);
     strvec_release(&set->subfolders);
     strvec_release(&set->names);
     strvec_release(&set->id_roots);

@@ -1,11 +1,10 @@
 /* The files of a run, in the order that they run, and those that were left out. Valid when zeroed.
- *
- * It is built before any report is open, so its warnings wait in a list for the session. */
+ */
 #ifndef SESSION_FILE_SET_H
 #define SESSION_FILE_SET_H
 
+#include "base/arena.h"
 #include "session/file_name.h"
-#include "session/warning_list.h"
 
 struct file_set {
     struct strvec files, names;     /* Paths, and the name that each has in ids. */
@@ -15,18 +14,20 @@ struct file_set {
     struct strvec excluded, excluded_by; /* Paths, and the glob that matched each. */
     struct passed_over *passed_over;
     size_t passed_over_count;
-    struct warning_list warnings;
 
     /* Private. */
     const struct settings *settings;
+    struct report_set *reports; /* For warnings. */
     struct strvec subfolders;
     struct name_counts seen; /* The files and the excluded ones, by inode. */
     struct arena arena;
     size_t passed_over_capacity;
 };
 
-/* The caller owes file_set_release either way. `settings` must last for all other calls. */
-int file_set_collect(struct file_set *set, const struct settings *settings, struct err *err);
+/* The caller owes file_set_release either way. `settings` and `reports` must last for all other
+ * calls. */
+int file_set_collect(struct file_set *set, const struct settings *settings,
+                     struct report_set *reports, struct err *err);
 
 /* Adds a file that another one includes, unless it is there already. */
 int file_set_include(struct file_set *set, const char *path, struct err *err);

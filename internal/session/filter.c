@@ -158,32 +158,32 @@ bool filter_may_take_file(const struct filter *filter, const char *id_prefix,
     return !names_other_files;
 }
 
-void filter_warn(const struct filter *filter, bool saw_all_cases, struct warning_list *warnings)
+void filter_warn(const struct filter *filter, bool saw_all_cases, struct report_set *reports)
 {
     const struct failed_ids *rerun = &filter->rerun;
     const char *first = NULL;
     size_t unmatched = 0;
 
     if (rerun->is_partial)
-        warning_list_add(warnings, "partial-rerun", filter->rerun_path,
-                         "the run of %s left cases unjudged, so others may fail too",
-                         filter->rerun_path);
+        report_set_warn(reports, "partial-rerun", filter->rerun_path,
+                        "the run of %s left cases unjudged, so others may fail too",
+                        filter->rerun_path);
     if (!saw_all_cases)
         return;
     for (size_t i = 0; i < filter->count; i++) {
         const struct filter_term *term = &filter->terms[i];
 
         if (!term->matched)
-            warning_list_add(warnings, "stale-filter", term->text, "--%s %s matches no case",
-                             option_names[term->kind], term->text);
+            report_set_warn(reports, "stale-filter", term->text, "--%s %s matches no case",
+                            option_names[term->kind], term->text);
     }
     for (size_t i = 0; i < rerun->ids.count; i++)
         if (!name_counts_has(&rerun->matched, str_of(rerun->ids.items[i])) && unmatched++ == 0)
             first = rerun->ids.items[i];
     if (unmatched)
-        warning_list_add(warnings, "stale-filter", first,
-                         "%zu of the failures in %s are not among these cases, as %s", unmatched,
-                         filter->rerun_path, first);
+        report_set_warn(reports, "stale-filter", first,
+                        "%zu of the failures in %s are not among these cases, as %s", unmatched,
+                        filter->rerun_path, first);
 }
 
 void filter_release(struct filter *filter)

@@ -3,9 +3,9 @@
 #ifndef SESSION_FILTER_H
 #define SESSION_FILTER_H
 
+#include "report/report_set.h"
 #include "session/failed_ids.h"
 #include "session/name_counts.h"
-#include "session/warning_list.h"
 
 enum term_kind {
     TERM_GLOB,
@@ -51,7 +51,7 @@ bool filter_may_take_file(const struct filter *filter, const char *id_prefix,
                           const struct name_counts *files);
 
 /* After the last case. Only a run that saw every case can tell that a term matches none. */
-void filter_warn(const struct filter *filter, bool saw_all_cases, struct warning_list *warnings);
+void filter_warn(const struct filter *filter, bool saw_all_cases, struct report_set *reports);
 
 void filter_release(struct filter *filter);
 

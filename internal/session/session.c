@@ -18,17 +18,16 @@ struct session {
     struct baseline baseline;
     struct results results;
     struct summary *summary; /* That of the results. */
-    struct report_set reports;
+    struct report_set *reports;
     struct digest *digest, *subject_digest;
     struct output listing;
-    char *toolchain;
+    char *subject;
 
-    struct session_file *latest_file;
     size_t next_file;
     uint64_t files_done;
     int64_t started_us, ticked_us;
 
-    bool started, files_ended, aborted;
+    bool files_ended, aborted;
     bool cut_short; /* Something that should have run did not. */
 };
 
@@ -49,14 +48,14 @@ struct digest *session_subject_digest(struct session *session)
     return session->subject_digest;
 }
 
-const struct strvec *session_paths(const struct session *session)
+const struct file_set *session_files(const struct session *session)
 {
-    return &session->files->files;
+    return session->files;
 }
 
-const struct strvec *session_names(const struct session *session)
+struct report_set *session_reports(struct session *session)
 {
-    return &session->files->names;
+    return session->reports;
 }
 
 /* ---- Events ---- */
@@ -68,25 +67,10 @@ static bool owns_file(const struct session *session, size_t index)
                                str_of(session->files->names.items[index]));
 }
 
-static void emit(struct session *session, const struct event *event)
-{
-    if (event->kind != EVENT_WARNING || !session->settings->lists_silently)
-        report_set_emit(&session->reports, event);
-}
-
-static void report_warnings(struct session *session, struct warning_list *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        emit(session, &(struct event){EVENT_WARNING, .warning = &list->items[i]});
-    warning_list_release(list);
-}
-
-void session_start(struct session *session, const char *toolchain, const uint64_t *seed)
+void session_start(struct session *session, const char *toolchain, const char *subject,
+                   const uint64_t *seed)
 {
     const struct settings *s = session->settings;
-
-    if (session->started)
-        return;
     char *config_file = s->config_file
                             ? path_from_root(session->files->namer.working_folder, s->config_file)
                             : NULL;
@@ -105,17 +89,16 @@ void session_start(struct session *session, const char *toolchain, const uint64_
     for (size_t i = 0; i < session->files->files.count; i++)
         started.selected_count += owns_file(session, i);
     started.sharded_out_count = session->files->files.count - started.selected_count;
-    session->started = true;
-    session_name_subject(session, toolchain);
-    emit(session, &(struct event){EVENT_SESSION_STARTED, .session_started = &started});
+    session->subject = mem_strdup(subject);
+    report_set_emit(session->reports,
+                    &(struct event){EVENT_SESSION_STARTED, .session_started = &started});
     free(config_file);
-    report_warnings(session, &session->files->warnings);
 }
 
-void session_name_subject(struct session *session, const char *name)
+static void start_if_needed(struct session *session)
 {
-    free(session->toolchain);
-    session->toolchain = mem_strdup(name);
+    if (!session->subject)
+        session_start(session, "", "", NULL);
 }
 
 void session_count_builds(struct session *session, uint64_t built_files, uint64_t cached_files)
@@ -126,8 +109,8 @@ void session_count_builds(struct session *session, uint64_t built_files, uint64_
 
 void session_emit(struct session *session, const struct event *event)
 {
-    session_start(session, "", NULL);
-    emit(session, event);
+    start_if_needed(session);
+    report_set_emit(session->reports, event);
 }
 
 void session_report_attempt(struct session *session, struct attempt_finished attempt)
@@ -142,24 +125,10 @@ void session_tick(struct session *session)
     struct progress progress = {&session->summary->tally, session->files_done,
                                 session->files->files.count};
 
-    if (session->started && now_us - session->ticked_us >= TICK_US) {
+    if (session->subject && now_us - session->ticked_us >= TICK_US) {
         session->ticked_us = now_us;
         session_emit(session, &(struct event){EVENT_PROGRESS, .progress = &progress});
     }
-}
-
-void session_warn(struct session *session, const char *kind, const char *pattern,
-                  const char *format, ...)
-{
-    struct buf message = {0};
-    va_list args;
-
-    va_start(args, format);
-    buf_vprintf(&message, format, args);
-    va_end(args);
-    struct warning warning = {kind, pattern, buf_text(&message)};
-    session_emit(session, &(struct event){EVENT_WARNING, .warning = &warning});
-    buf_release(&message);
 }
 
 void session_fail(struct session *session, enum exit_code code, const struct run_error *error)
@@ -177,7 +146,7 @@ void session_abort(struct session *session, enum exit_code code, const char *mes
 
 bool session_stopped(const struct session *session)
 {
-    return session->aborted || session->results.at_failure_limit || session->reports.lost ||
+    return session->aborted || session->results.at_failure_limit || session->reports->lost ||
            session->listing.error || signals_interrupt();
 }
 
@@ -189,22 +158,6 @@ bool session_at_failure_limit(const struct session *session)
 bool session_would_stop(const struct session *session, const struct tally *held)
 {
     return failure_limit_reached(session->settings->max_failures, &session->summary->tally, held);
-}
-
-bool session_wants_row(const struct session *session, const struct case_group *group)
-{
-    return report_set_wants_row(&session->reports, group);
-}
-
-void session_list(struct session *session, struct str id)
-{
-    /* An id is inert, unless its "::" has no visible ASCII before it. */
-    if (id.data[0] > ' ' && id.data[0] <= '~')
-        buf_add_str(&session->listing.pending, id);
-    else
-        text_add_inert(&session->listing.pending, id);
-    buf_add_char(&session->listing.pending, '\n');
-    output_flush_if_full(&session->listing);
 }
 
 /* ---- Files ---- */
@@ -224,42 +177,53 @@ static const char *take_path(struct session *session)
     return NULL;
 }
 
-bool session_take_file(struct session *session, struct session_file *file)
+struct session_file *session_next_file(struct session *session)
 {
+    start_if_needed(session);
     const char *path = session_stopped(session) ? NULL : take_path(session);
 
     if (!path)
-        return false;
+        return NULL;
+    struct session_file *file = mem_new(1, sizeof *file);
+
     *file = (struct session_file){
         .path = path,
         .name = session->files->names.items[session->next_file - 1],
         .shown_path = shown_path(session, path),
-        .session = session,
         .settings = session->settings,
-        .files = session->files,
+        .reports = session->reports,
         .whole_baseline = &session->baseline,
         .results = &session->results,
+        .listing = &session->listing,
     };
-    session->latest_file = file;
-    return true;
+    session_file_init(file, &session->files->namer);
+    return file;
 }
 
-void session_include(struct session *session, const char *path)
+bool session_wants_file(const struct session *session, const struct session_file *file)
+{
+    return filter_may_take_file(&session->settings->filter, file->id_prefix,
+                                &session->files->name_counts);
+}
+
+void session_file_start(struct session *session, const struct session_file *file)
+{
+    session_emit(session, &(struct event){EVENT_FILE_STARTED, .file_started = file->shown_path});
+}
+
+void session_include(struct session *session, struct session_file *includer, const char *path)
 {
     struct err err;
 
-    session->latest_file->includes_others = true;
+    includer->includes_others = true;
     if (!session->settings->no_includes && file_set_include(session->files, path, &err) < 0)
         session_abort(session, EXIT_NO_VERDICT, err.text);
-    report_warnings(session, &session->files->warnings);
 }
 
 void session_pass_over(struct session *session, const char *warning_kind, const char *path,
                        const char *reason)
 {
-    session_start(session, "", NULL);
     file_set_pass_over(session->files, warning_kind, path, reason);
-    report_warnings(session, &session->files->warnings);
 }
 
 static void report_file(struct session *session, const struct file_finished *details)
@@ -270,13 +234,25 @@ static void report_file(struct session *session, const struct file_finished *det
     session_emit(session, &(struct event){EVENT_FILE_FINISHED, .file_finished = details});
 }
 
-void session_report_file(struct session *session, const struct file_finished *details,
-                         bool was_read)
+void session_file_finish(struct session *session, struct session_file *file,
+                         struct file_finished *details)
 {
-    session->cut_short = session->cut_short || (!was_read && session_stopped(session));
+    const struct settings *s = session->settings;
+
+    details->path = file->shown_path;
+    details->tally = file->tally;
+    details->deselected = file->deselected;
+    if (details->outcome == OUTCOME_PASS)
+        details->outcome = session_file_outcome(file);
+    session->cut_short = session->cut_short || (!file->was_read && session_stopped(session));
     session->files_done++;
-    session->results.totals.deselected += details->deselected;
+    session->results.totals.deselected += file->deselected;
     report_file(session, details);
+    if (details->outcome == OUTCOME_SKIP && !tally_selected(&file->tally) &&
+        !file->includes_others && !s->list && !s->backend->shards_by_file)
+        session_pass_over(session, "empty-file", file->path, "it holds no case");
+    session_file_release(file);
+    free(file);
 }
 
 static void report_unopened(struct session *session, const char *path, const char *excluded_by)
@@ -296,30 +272,27 @@ void session_end_files(struct session *session)
 {
     const struct settings *s = session->settings;
     struct file_set *files = session->files;
-    struct warning_list warnings = {0};
 
     if (session->files_ended)
         return;
     session->files_ended = true;
-    session_start(session, "", NULL);
+    start_if_needed(session);
     for (const char *path; !s->list_files && (path = take_path(session)) != NULL;)
         report_unopened(session, path, NULL);
     for (size_t i = 0; i < files->excluded.count; i++)
         report_unopened(session, files->excluded.items[i], files->excluded_by.items[i]);
-    baseline_warn(&session->baseline, s->baseline_path, &warnings);
-    report_warnings(session, &warnings);
+    baseline_warn(&session->baseline, s->baseline_path, session->reports);
     if (session->cut_short || session->aborted)
         return;
     file_set_finish(files);
-    report_warnings(session, &files->warnings);
-    filter_warn(&s->filter, session->summary->total_cases && settings_see_all_cases(s), &warnings);
-    report_warnings(session, &warnings);
+    filter_warn(&s->filter, session->summary->total_cases && settings_see_all_cases(s),
+                session->reports);
     struct collection_known totals = {tally_selected(&session->summary->tally),
                                       session->results.totals.deselected};
     session_emit(session, &(struct event){EVENT_COLLECTION_KNOWN, .collection_known = &totals});
 }
 
-/* ---- Opening and closing ---- */
+/* ---- The whole run ---- */
 
 static void load_baseline(struct session *session)
 {
@@ -339,32 +312,13 @@ static void load_baseline(struct session *session)
     }
 }
 
-struct session *session_open(struct settings *settings, struct file_set *files, const char *error)
-{
-    struct session *session = mem_new(1, sizeof *session);
-
-    *session = (struct session){settings, files, .summary = &session->results.totals.summary};
-    session->started_us = session->ticked_us = clock_now_us();
-    output_init(&session->listing, STDOUT_FILENO, signals_interrupt_fd());
-    report_set_open(&session->reports, &settings->report, signals_interrupt_fd());
-    if (error)
-        session_abort(session, EXIT_NO_VERDICT, error);
-    else if (settings->baseline_path)
-        load_baseline(session);
-    if (settings->report.json || settings->report.events_path)
-        session->digest = digest_new();
-    settings_digest(settings, session->digest);
-    baseline_digest(&session->baseline, session->digest);
-    return session;
-}
-
 static void decide_exit_code(struct session *session)
 {
     struct summary *summary = session->summary;
     struct strvec reasons = {0};
     int interrupt = signals_interrupt();
 
-    if (session->reports.lost)
+    if (session->reports->lost)
         session_abort(session, EXIT_INTERNAL, NULL);
     summary->complete = !session->cut_short && !session->aborted && !interrupt;
     summary->exit_code = exit_status_decide(session->settings, session->files, &session->results,
@@ -380,15 +334,16 @@ static void update_baseline(struct session *session)
     struct err err;
 
     if (!session->summary->complete || session->summary->exit_code > EXIT_FAILED)
-        session_warn(session, "baseline-kept", path,
-                     "%s was left as it was: this run gives no verdict", path);
+        report_set_warn(session->reports, "baseline-kept", path,
+                        "%s was left as it was: this run gives no verdict", path);
     else if (baseline_write(&session->baseline, path, &err) < 0)
         session_abort(session, EXIT_INTERNAL, err.text);
     else
         session->results.totals.baseline_update = &session->baseline.update;
 }
 
-static void finish_reports(struct session *session)
+/* Returns the exit code, which the loss of a report may have raised. */
+static int finish_reports(struct session *session)
 {
     struct session_finished totals = session->results.totals;
     char digest[DIGEST_HEX_SIZE] = "", subject_digest[DIGEST_HEX_SIZE];
@@ -400,43 +355,64 @@ static void finish_reports(struct session *session)
         totals.summary.subject_digest = subject_digest;
     }
     totals.summary.selection_digest = digest;
-    totals.summary.subject = session->toolchain;
+    totals.summary.subject = session->subject;
     totals.summary.failed_ids = &session->results.failed_ids;
     totals.summary.passed_over = session->files->passed_over;
     totals.summary.passed_over_count = session->files->passed_over_count;
     totals.operations = session->results.operations;
     totals.wall_time_us = clock_now_us() - session->started_us;
     settings_describe(session->settings, &totals.summary);
-    report_set_finish(&session->reports, &totals);
-    session->summary->exit_code = totals.summary.exit_code;
+    report_set_finish(session->reports, &totals);
+    return (int)totals.summary.exit_code;
 }
 
-int session_close(struct session *session)
+static void finish_listing(struct session *session)
 {
     const struct settings *s = session->settings;
+    const struct strvec *files = &session->files->files;
     struct err err;
 
-    session_end_files(session);
-    for (size_t i = 0; s->list_files && !s->lists_silently && i < session->files->files.count;
-         i++) {
-        text_add_inert(&session->listing.pending, str_of(session->files->files.items[i]));
+    for (size_t i = 0; s->list_files && !s->lists_silently && i < files->count; i++) {
+        text_add_inert(&session->listing.pending, str_of(files->items[i]));
         buf_add_char(&session->listing.pending, '\n');
     }
     if (renderer_status(output_flush(&session->listing), "the list", &err) < 0)
         session_abort(session, EXIT_INTERNAL, err.text);
-    decide_exit_code(session);
-    if (s->update_baseline)
-        update_baseline(session);
-    finish_reports(session);
-    int exit_code = (int)session->summary->exit_code;
+}
 
-    report_set_release(&session->reports);
-    output_release(&session->listing);
-    baseline_release(&session->baseline);
-    results_release(&session->results);
-    digest_free(session->digest);
-    digest_free(session->subject_digest);
-    free(session->toolchain);
-    free(session);
+int session_run(struct settings *settings, struct file_set *files, struct report_set *reports,
+                const char *error)
+{
+    struct session session = {settings, files, .summary = &session.results.totals.summary,
+                              .reports = reports};
+
+    session.started_us = session.ticked_us = clock_now_us();
+    output_init(&session.listing, STDOUT_FILENO, signals_interrupt_fd());
+    report_set_open(reports, &settings->report, signals_interrupt_fd());
+    if (error)
+        session_abort(&session, EXIT_NO_VERDICT, error);
+    else if (settings->baseline_path)
+        load_baseline(&session);
+    if (settings->report.json || settings->report.events_path)
+        session.digest = digest_new();
+    settings_digest(settings, session.digest);
+    baseline_digest(&session.baseline, session.digest);
+
+    /* Files that are dealt out whole include no others, so listing them needs no reading. */
+    if (!session_stopped(&session) && !(settings->list_files && settings->backend->shards_by_file))
+        settings->backend->run(&session);
+    session_end_files(&session);
+    finish_listing(&session);
+    decide_exit_code(&session);
+    if (settings->update_baseline)
+        update_baseline(&session);
+    int exit_code = finish_reports(&session);
+
+    output_release(&session.listing);
+    baseline_release(&session.baseline);
+    results_release(&session.results);
+    digest_free(session.digest);
+    digest_free(session.subject_digest);
+    free(session.subject);
     return exit_code;
 }

@@ -18,16 +18,23 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
+#include "session/file_set.h"
 #include "session/session_file.h"
 
-/* For command.c. Opens the reports and loads the baseline. `error`, if not NULL, says why the files
- * could not be collected. `settings` and `files` must outlive the session. */
-struct session *session_open(struct settings *settings, struct file_set *files, const char *error);
+struct session;
 
-/* For command.c. Finishes the reports, frees the session, and returns the exit code. */
-int session_close(struct session *session);
+/* Opens the reports, loads the baseline, calls the backend's `run`, and returns the exit code.
+ * `error`, if not NULL, says why the files could not be collected. */
+int session_run(struct settings *settings, struct file_set *files, struct report_set *reports,
+                const char *error);
 
 const struct settings *session_settings(const struct session *session);
+
+/* All files found so far, those of other shards included. */
+const struct file_set *session_files(const struct session *session);
+
+/* For report_set_warn. */
+struct report_set *session_reports(struct session *session);
 
 /* Takes what else the shards of one run must agree on, such as the files' contents. NULL if no
  * report shows it. */
@@ -37,27 +44,29 @@ struct digest *session_digest(struct session *session);
  * because two subjects are compared on one selection. NULL outside a shard too. */
 struct digest *session_subject_digest(struct session *session);
 
-/* All files found so far, those of other shards included, and their names in ids. */
-const struct strvec *session_paths(const struct session *session);
-const struct strvec *session_names(const struct session *session);
-
-/* Sends the first event. `seed` is NULL unless the order of execution is shuffled. Errors may come
- * before it, in which case the toolchain is reported as unknown. */
-void session_start(struct session *session, const char *toolchain, const uint64_t *seed);
-
-/* After session_start, where the toolchain is a path: the summary's subject, which holds none. */
-void session_name_subject(struct session *session, const char *name);
+/* Sends the first event. `subject` is the name in the summary, which unlike `toolchain` holds no
+ * path. `seed` is NULL unless the order of execution is shuffled. Without this call both are
+ * unknown. */
+void session_start(struct session *session, const char *toolchain, const char *subject,
+                   const uint64_t *seed);
 
 /* ---- Files ---- */
 
-/* For session_file.c. The first fills in the next file's path and names, and what the session lends
- * it, or returns false. The second counts the file and sends its last event. */
-bool session_take_file(struct session *session, struct session_file *file);
-void session_report_file(struct session *session, const struct file_finished *details,
-                         bool was_read);
+/* NULL after the last one, and once the session has stopped. */
+struct session_file *session_next_file(struct session *session);
 
-/* Adds a file that another one includes to the end of the run, unless it is in the run already. */
-void session_include(struct session *session, const char *path);
+/* False if no case of the file can be selected, whatever it holds. */
+bool session_wants_file(const struct session *session, const struct session_file *file);
+
+void session_file_start(struct session *session, const struct session_file *file);
+
+/* Sends file_finished and frees `file`. The path and the counts of `details` are filled here, and
+ * so is its outcome unless the caller has set one other than `pass`. */
+void session_file_finish(struct session *session, struct session_file *file,
+                         struct file_finished *details);
+
+/* Adds a file that `includer` includes to the end of the run, unless it is in the run already. */
+void session_include(struct session *session, struct session_file *includer, const char *path);
 
 /* Warns that `path` is left out of the run, and counts it for the verdict line and the reports. */
 void session_pass_over(struct session *session, const char *warning_kind, const char *path,
@@ -74,19 +83,10 @@ void session_emit(struct session *session, const struct event *event);
 /* Reports an attempt that is followed by a retry. The number of planned attempts is filled here. */
 void session_report_attempt(struct session *session, struct attempt_finished attempt);
 
-/* Whether a report wants the row of one more such case. */
-bool session_wants_row(const struct session *session, const struct case_group *group);
-
-/* Prints a line of --list. */
-void session_list(struct session *session, struct str id);
-
 /* Call it whenever there is a wait. It draws the progress and flushes the reports, now and then. */
 void session_tick(struct session *session);
 
 void session_count_builds(struct session *session, uint64_t built_files, uint64_t cached_files);
-
-void session_warn(struct session *session, const char *kind, const char *pattern,
-                  const char *format, ...) PRINTF_LIKE(4);
 
 /* Makes the exit code at least `code`. `error` says why; it is NULL if another event has. */
 void session_fail(struct session *session, enum exit_code code, const struct run_error *error);

@@ -3,23 +3,19 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "session/session.h"
+#include "base/text.h"
+#include "session/exit_status.h"
+#include "session/rerun.h"
 
 /* Under --fold-unsupported. A subject may decline every one of a generator's millions of cases. */
 #define UNSUPPORTED_ROWS_MAX 100
 
 /* ---- The file ---- */
 
-struct session_file *session_next_file(struct session *session)
+void session_file_init(struct session_file *file, const struct file_namer *namer)
 {
-    struct session_file *file = mem_new(1, sizeof *file);
+    char *id_root = file_name_root(namer, file->path);
     struct buf prefix = {0};
-
-    if (!session_take_file(session, file)) {
-        free(file);
-        return NULL;
-    }
-    char *id_root = file_name_root(&file->files->namer, file->path);
 
     if (id_root)
         strvec_pushf(&file->rerun_words, "--id-root=%s", id_root);
@@ -27,18 +23,6 @@ struct session_file *session_next_file(struct session *session)
     case_id_add_prefix(&prefix, file->name);
     file->baseline = baseline_part_of(file->whole_baseline, buf_str(&prefix));
     file->id_prefix = buf_detach(&prefix);
-    return file;
-}
-
-bool session_wants_file(const struct session *session, const struct session_file *file)
-{
-    return filter_may_take_file(&session_settings(session)->filter, file->id_prefix,
-                                &file->files->name_counts);
-}
-
-void session_file_start(struct session *session, const struct session_file *file)
-{
-    session_emit(session, &(struct event){EVENT_FILE_STARTED, .file_started = file->shown_path});
 }
 
 void session_file_read_in_part(struct session_file *file)
@@ -54,7 +38,7 @@ void session_file_read(struct session_file *file)
         file->baseline.entries[i].file_was_read = true;
 }
 
-static enum outcome outcome_of(const struct session_file *file)
+enum outcome session_file_outcome(const struct session_file *file)
 {
     enum outcome outcome = tally_outcome(&file->tally);
     bool is_green = outcome == OUTCOME_PASS || outcome == OUTCOME_FLAKY || outcome == OUTCOME_SKIP;
@@ -66,27 +50,14 @@ static enum outcome outcome_of(const struct session_file *file)
     return outcome;
 }
 
-void session_file_finish(struct session *session, struct session_file *file,
-                         struct file_finished *details)
+void session_file_release(struct session_file *file)
 {
-    const struct settings *s = file->settings;
-
-    details->path = file->shown_path;
-    details->tally = file->tally;
-    details->deselected = file->deselected;
-    if (details->outcome == OUTCOME_PASS)
-        details->outcome = outcome_of(file);
-    session_report_file(session, details, file->was_read);
-    if (details->outcome == OUTCOME_SKIP && !tally_selected(&file->tally) &&
-        !file->includes_others && !s->list && !s->backend->shards_by_file)
-        session_pass_over(session, "empty-file", file->path, "it holds no case");
     name_counts_release(&file->names.counts);
     buf_release(&file->id);
-    rerun_release(&file->rerun);
+    strvec_release(&file->rerun);
     strvec_release(&file->rerun_words);
     free(file->shown_path);
     free(file->id_prefix);
-    free(file);
 }
 
 /* ---- Selecting its cases ---- */
@@ -109,6 +80,17 @@ static bool shards_cases(const struct settings *s)
 static bool selection_needs_ids(const struct settings *s)
 {
     return s->filter.needs_ids || s->list || (s->shard_by == SHARD_BY_HASH && shards_cases(s));
+}
+
+static void list(struct output *listing, struct str id)
+{
+    /* An id is inert, unless its "::" has no visible ASCII before it. */
+    if (id.data[0] > ' ' && id.data[0] <= '~')
+        buf_add_str(&listing->pending, id);
+    else
+        text_add_inert(&listing->pending, id);
+    buf_add_char(&listing->pending, '\n');
+    output_flush_if_full(listing);
 }
 
 static enum selection select_case(struct session_file *file, struct case_ref *ref, bool is_filtered)
@@ -140,7 +122,7 @@ static enum selection select_case(struct session_file *file, struct case_ref *re
         return SELECTION_NO;
     }
     if (s->list && !s->list_files)
-        session_list(file->session, id);
+        list(file->listing, id);
     if (s->list || !entry || !baseline_skips(entry, s->update_baseline))
         return SELECTION_YES;
     entry->skipped_a_line = !ref->name.size && ref->fingerprint;
@@ -243,8 +225,8 @@ static void apply_baseline(struct session_file *file, const struct case_ref *ref
         row->listed = &file->listed;
     }
     if (entry && row->disposition == CASE_UNSUPPORTED && !str_is(entry->known.kind, "unsupported"))
-        session_warn(file->session, "unjudged-baseline", row->id.data,
-                     "%s is in the baseline, but was not judged", row->id.data);
+        report_set_warn(file->reports, "unjudged-baseline", row->id.data,
+                        "%s is in the baseline, but was not judged", row->id.data);
 }
 
 static bool is_folded(const struct session_file *file, enum disposition disposition)
@@ -261,7 +243,7 @@ static bool needs_row(const struct session_file *file, const struct case_group *
     if (disposition_is_failure(group->disposition) &&
         (s->update_baseline || (s->max_failures && s->max_failures != SETTING_UNSET)))
         return true;
-    return !is_folded(file, group->disposition) && session_wants_row(file->session, group);
+    return !is_folded(file, group->disposition) && report_set_wants_row(file->reports, group);
 }
 
 static void add_to_tallies(struct session_file *file, struct str operation,
@@ -308,16 +290,17 @@ enum disposition session_record(struct session_file *file, const struct case_ref
         results_note_ulps(file->results, ref->operation, shown.ulps, shown.id.data);
     if (disposition_is_failure(shown.disposition)) {
         results_note_failed_id(file->results, shown.id.data);
-        file->results->at_failure_limit = session_would_stop(file->session, &(struct tally){0});
+        file->results->at_failure_limit = failure_limit_reached(
+            s->max_failures, &file->results->totals.summary.tally, &(struct tally){0});
     }
     if (is_hidden)
         return shown.disposition;
     if (!shown.repro_argv && shows_rerun(file, &shown))
         shown.repro_argv = rerun_command(&file->rerun, s, file->path, &file->rerun_words, &shown);
-    session_emit(file->session, &(struct event){EVENT_TEST_REPORTED, .test_reported = &shown});
+    report_set_emit(file->reports, &(struct event){EVENT_TEST_REPORTED, .test_reported = &shown});
     if (shown.flaky)
-        session_warn(file->session, "flaky", shown.id.data, "%s passed only on a retry",
-                     shown.id.data);
+        report_set_warn(file->reports, "flaky", shown.id.data, "%s passed only on a retry",
+                        shown.id.data);
     return shown.disposition;
 }
 
@@ -330,8 +313,8 @@ void session_flush_counts(struct session_file *file)
 
         add_to_tallies(file, group->operation, group->disposition, false, group->count);
         if (group->disposition != CASE_PASSED)
-            session_emit(file->session,
-                         &(struct event){EVENT_CASES_COUNTED, .cases_counted = group});
+            report_set_emit(file->reports,
+                            &(struct event){EVENT_CASES_COUNTED, .cases_counted = group});
     }
     file->uncounted_size = 0;
 }

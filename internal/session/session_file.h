@@ -5,12 +5,8 @@
 
 #include "session/baseline.h"
 #include "session/case_id.h"
-#include "session/file_set.h"
-#include "session/rerun.h"
+#include "session/file_name.h"
 #include "session/results.h"
-#include "session/settings.h"
-
-struct session;
 
 struct session_file {
     const char *path; /* As it can be opened; "-" is standard input. */
@@ -24,34 +20,26 @@ struct session_file {
     bool was_read, includes_others;
 
     /* Lent by the session, for all of its files. */
-    struct session *session;
     struct settings *settings;
-    const struct file_set *files;
+    struct report_set *reports;
     struct baseline *whole_baseline;
     struct results *results;
+    struct output *listing;
 
     /* Private. */
     struct case_names names;
     struct listed_failure listed;
     struct buf id;
-    struct rerun rerun;
+    struct strvec rerun;
     struct case_group uncounted[8]; /* From session_count, until the flush. */
     size_t uncounted_size;
     uint64_t next_kept_line; /* A failure on an earlier line is not among the first failed ids. */
 };
 
-/* NULL after the last one, and once the session has stopped. */
-struct session_file *session_next_file(struct session *session);
-
-/* False if no case of the file can be selected, whatever it holds. */
-bool session_wants_file(const struct session *session, const struct session_file *file);
-
-void session_file_start(struct session *session, const struct session_file *file);
-
-/* Sends file_finished and frees `file`. The path and the counts of `details` are filled here, and
- * so is its outcome unless the caller has set one other than `pass`. */
-void session_file_finish(struct session *session, struct session_file *file,
-                         struct file_finished *details);
+/* For the session, which first sets the three names and what it lends. */
+void session_file_init(struct session_file *file, const struct file_namer *namer);
+enum outcome session_file_outcome(const struct session_file *file);
+void session_file_release(struct session_file *file);
 
 /* Says that all cases of the file have been through session_select. Without this, as after an
  * error, no baseline entry of the file is called stale. */

@@ -167,8 +167,8 @@ static void report_run(struct file_result *result, struct run *run)
         record(result, &result->cases[i], run);
     if (result->was_retried_whole && tally_outcome(&file->tally) == OUTCOME_PASS) {
         result->details.outcome = OUTCOME_FLAKY;
-        session_warn(run->session, "flaky", file->shown_path, "%s passed only on a retry",
-                     file->shown_path);
+        report_set_warn(session_reports(run->session), "flaky", file->shown_path,
+                        "%s passed only on a retry", file->shown_path);
     }
     fill_details(result, run);
 }

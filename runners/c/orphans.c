@@ -114,8 +114,8 @@ void orphans_warn(const struct orphans *orphans, struct session *session)
         const char *path = orphans->items[i].path;
 
         if (!orphans->items[i].was_reached)
-            session_warn(session, "unreached-tests", path,
-                         "%s declares tests, but no file of this run has them", path);
+            report_set_warn(session_reports(session), "unreached-tests", path,
+                            "%s declares tests, but no file of this run has them", path);
     }
 }
 

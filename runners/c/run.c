@@ -44,7 +44,7 @@ static void digest_file(struct digest *digest, const char *name, const char *pat
 static void digest_corpus(const struct run *run)
 {
     const struct strvec *precompiled = &run->options->build.precompiled;
-    const struct strvec *paths = session_paths(run->session);
+    const struct strvec *paths = &session_files(run->session)->files;
     const struct strvec *words = &run->builder.compiler.words;
     struct digest *digest = session_digest(run->session);
 
@@ -57,7 +57,7 @@ static void digest_corpus(const struct run *run)
     for (size_t i = 0; i < paths->count; i++) {
         struct strvec expected = {0};
 
-        digest_file(digest, session_names(run->session)->items[i], paths->items[i]);
+        digest_file(digest, session_files(run->session)->names.items[i], paths->items[i]);
         if (run->options->kind->has_expected_output)
             expected_files_add(paths->items[i], run->options->expected_suffix, &expected);
         for (size_t j = 0; j < expected.count; j++)
@@ -96,8 +96,8 @@ bool run_init(struct run *run, struct session *session)
     int error = options->prebuilt ? 0 : builder_init(&run->builder);
 
     session_start(session, options->prebuilt ? PREBUILT : compiler->path,
+                  options->prebuilt ? PREBUILT : compiler->version,
                   options->seed.is_set ? &options->seed.value : NULL);
-    session_name_subject(session, options->prebuilt ? PREBUILT : compiler->version);
     file_options_warn_unused(options, session);
     digest_corpus(run);
     if (error)

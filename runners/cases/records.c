@@ -206,9 +206,10 @@ static void warn_of_unused_labels(const struct reader *reader)
 {
     for (int field = FIELD_NAME; field < FIELD_COUNT; field++)
         if (reader->config->is_renamed[field] && !reader->was_found[field])
-            session_warn(feed_session(reader->feed), "unused-field", reader->config->keys[field],
-                         "no case of %s has the key \"%s\", which --field names",
-                         feed_file(reader->feed)->shown_path, reader->config->keys[field]);
+            report_set_warn(feed_file(reader->feed)->reports, "unused-field",
+                            reader->config->keys[field],
+                            "no case of %s has the key \"%s\", which --field names",
+                            feed_file(reader->feed)->shown_path, reader->config->keys[field]);
 }
 
 int records_read(const struct cases_config *config, struct feed *feed, struct input *in,

@@ -88,7 +88,7 @@ static char *file_name_of(struct str name, const char *suffix)
 
 void gda_include(struct gda_includes *includes, struct feed *feed, struct str name, uint64_t line)
 {
-    char *wanted = file_name_of(name, session_settings(feed_session(feed))->suffix);
+    char *wanted = file_name_of(name, feed_file(feed)->settings->suffix);
     char *folder = path_folder(*wanted == '/' ? "" : feed_file(feed)->path);
     char *path = path_join(folder, wanted);
     struct stat status;
@@ -98,7 +98,7 @@ void gda_include(struct gda_includes *includes, struct feed *feed, struct str na
     char *found = is_missing ? find_in_any_case(includes, path) : mem_strdup(path);
 
     if (found) {
-        session_include(feed_session(feed), found);
+        session_include(feed_session(feed), feed_file(feed), found);
     } else {
         struct buf reason = {0};
 

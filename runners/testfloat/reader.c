@@ -271,7 +271,7 @@ int tf_read(const struct tf_context *context, const struct tf_answer_source *sou
         .function = &context->function,
         .operation = str_of(context->function.name),
         .as_bits = feed_takes_vectors(feed),
-        .only_lists = session_settings(feed_session(feed))->list,
+        .only_lists = feed_file(feed)->settings->list,
         .kernels = tf_avx2_kernels() ? tf_avx2_kernels() : &tf_portable_kernels,
     };
     struct tf_answers answers;

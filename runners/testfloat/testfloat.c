@@ -195,8 +195,8 @@ static void warn_of_override(struct feed *feed, const struct tf_context *context
     struct buf name = {0};
 
     tf_context_add_name(context, &name);
-    session_warn(feed_session(feed), "context-overridden", path,
-                 "the options overrule the name of %s: it is read as %s", path, buf_text(&name));
+    report_set_warn(feed_file(feed)->reports, "context-overridden", path,
+                    "the options overrule the name of %s: it is read as %s", path, buf_text(&name));
     buf_release(&name);
 }
 
@@ -215,7 +215,7 @@ static int read_file(void *state, struct feed *feed, struct input *in, struct er
     struct tf_context named;
     bool is_stdin = strcmp(feed_file(feed)->path, "-") == 0;
 
-    if (config->answers.path && session_paths(feed_session(feed))->count > 1) {
+    if (config->answers.path && session_files(feed_session(feed))->files.count > 1) {
         session_abort(feed_session(feed), EXIT_NO_VERDICT, "--answers is for one file of vectors");
         return 0;
     }

@@ -86,8 +86,7 @@ static int read_file(void *config, struct feed *feed, struct input *in, struct e
         .request = {STR("decode"), buf_str(&context), &input, 1},
         .skip = place == TOML_IN_OTHER_VERSION ? "it is a test of another version of TOML" : NULL,
     };
-    char *json_path =
-        beside_path(file->path, session_settings(feed_session(feed))->suffix, ".json");
+    char *json_path = beside_path(file->path, feed_file(feed)->settings->suffix, ".json");
 
     if (place == TOML_OUTSIDE)
         test.fault = OUTSIDE;
