@@ -8,35 +8,11 @@
 #include "loop/ring.h"
 #include "loop/text_chunk.h"
 
-struct feed {
-    struct ring *ring;
-    struct session *session;
-    const struct subject *subject; /* NULL under --list. */
-    struct chunk_file *file;
-    struct input input;
-    bool is_partial;
-    enum listing listing; /* Of the case from feed_select, until it is in a chunk. */
-};
-
-struct session_file *feed_file(const struct feed *feed)
-{
-    return feed->file->file;
-}
-
-struct session *feed_session(const struct feed *feed)
-{
-    return feed->session;
-}
-
 bool feed_has_feature(const struct feed *feed, const char *feature)
 {
-    return feed->subject && str_has_word(str_of(feed->subject->greeting.features), feature);
-}
+    const struct subject *subject = feed->ring->context->subject;
 
-void feed_set_context(struct feed *feed, const char *context)
-{
-    free((void *)feed->file->details.context);
-    feed->file->details.context = mem_strdup(context);
+    return subject && str_has_word(str_of(subject->greeting.features), feature);
 }
 
 int feed_load(struct feed *feed, const char *path, struct buf *contents, struct err *err)
@@ -49,22 +25,17 @@ int feed_load(struct feed *feed, const char *path, struct buf *contents, struct 
     int rc = input_bytes(&in, &bytes, err);
 
     if (rc == 0) {
-        digest_add_field(session_digest(feed->session), bytes);
+        digest_add_field(feed->session->digest, bytes);
         buf_add_str(contents, bytes);
     }
     input_close(&in);
     return rc;
 }
 
-void feed_read_in_part(struct feed *feed)
-{
-    feed->is_partial = true;
-}
-
 void feed_error_at(struct feed *feed, uint64_t line, uint64_t column)
 {
-    feed->file->error.line = line;
-    feed->file->error.column = column;
+    feed->shared->error.line = line;
+    feed->shared->error.column = column;
 }
 
 /* The chunk for the case that was selected last. One that is known to be fatal gets its own. */
@@ -77,7 +48,7 @@ static struct chunk *chunk_with_room(struct feed *feed, const struct chunk_type 
     feed->listing = NOT_LISTED;
     if (chunk && has_room(chunk) && !chunk->batch.is_alone && !is_fatal)
         return chunk;
-    chunk = ring_begin_chunk(feed->ring, type, feed->file);
+    chunk = ring_begin_chunk(feed->ring, type, feed->shared);
     chunk->batch.is_alone = is_fatal;
     feed->input.cancelled = session_stopped(feed->session);
     return chunk;
@@ -89,7 +60,7 @@ bool feed_select(struct feed *feed, struct case_ref *ref)
 {
     if (feed->input.cancelled)
         return false;
-    enum selection selection = session_select(feed->file->file, ref);
+    enum selection selection = session_select(feed->file, ref);
 
     feed->listing = selection == SELECTION_YES ? ref->listing : NOT_LISTED;
     if (selection == SELECTION_SKIP) {
@@ -151,11 +122,6 @@ struct str feed_keep(struct feed *feed, struct str text)
 
 /* ---- Cases as bits ---- */
 
-bool feed_takes_vectors(const struct feed *feed)
-{
-    return feed->subject && feed->subject->greeting.takes_bits;
-}
-
 struct vector_room feed_reserve_vectors(struct feed *feed, const struct vector_shape *shape)
 {
     enum listing listing = feed->listing;
@@ -176,17 +142,17 @@ static void observe_input(void *observer, const void *bytes, size_t size)
 {
     struct feed *feed = observer;
 
-    digest_add(session_digest(feed->session), bytes, size);
+    digest_add(feed->session->digest, bytes, size);
     feed->input.cancelled = session_stopped(feed->session);
 }
 
 static int open_input(struct feed *feed, const char *path, struct err *err)
 {
-    struct str text = str_of(session_settings(feed->session)->stdin_text);
+    struct str text = str_of(feed->session->settings->stdin_text);
 
     if (text.data && strcmp(path, "-") == 0) {
         input_open_text(&feed->input, text);
-        digest_add(session_digest(feed->session), text.data, text.size);
+        digest_add(feed->session->digest, text.data, text.size);
     } else if (input_open(&feed->input, path, err) < 0) {
         return -1;
     }
@@ -199,19 +165,22 @@ void feed_read_file(struct ring *ring, struct session_file *opened)
 {
     const struct format *format = ring->context->judge.format;
     struct chunk_file *file = mem_new(1, sizeof *file);
-    struct feed feed = {ring, ring->context->session, ring->context->subject, file};
+    const struct subject *subject = ring->context->subject;
+    struct feed feed = {ring->context->session, opened, subject && subject->greeting.takes_bits,
+                        .ring = ring, .shared = file};
     struct err err;
 
     file->file = opened;
-    digest_add_field(session_digest(feed.session), str_of(opened->name));
+    digest_add_field(feed.session->digest, str_of(opened->name));
     int rc = open_input(&feed, opened->path, &err);
 
     if (rc == 0) {
-        rc = format->read(session_settings(feed.session)->config, &feed, &feed.input, &err);
+        rc = format->read(feed.session->settings->config, &feed, &feed.input, &err);
         input_close(&feed.input);
     }
+    file->details.context = feed.context.size ? buf_detach(&feed.context) : NULL;
     if (rc == 0 && !feed.input.cancelled) {
-        (feed.is_partial ? session_file_read_in_part : session_file_read)(opened);
+        session_file_read(opened, !feed.is_partial);
     } else if (!session_stopped(feed.session)) {
         file->error.message = mem_strdup(err.text);
         file->error.line = file->error.line ? file->error.line : feed.input.line;

@@ -13,24 +13,31 @@
 #include "session/session.h"
 #include "subject/batch.h"
 
-struct feed;
+struct feed {
+    struct session *session;
+    struct session_file *file;
+    bool takes_vectors; /* If not, the subject is a program or there is none, and cases must go as
+                           text. */
 
-struct session_file *feed_file(const struct feed *feed);
+    /* The reader may set these. */
+    bool is_partial; /* The file has more cases than are offered, so no baseline entry of it is
+                        stale. */
+    struct buf
+        context; /* For the reports: what all cases run under, with what was assumed marked so. */
 
-struct session *feed_session(const struct feed *feed);
+    /* Private. */
+    struct ring *ring;
+    struct chunk_file *shared;
+    struct input input;
+    enum listing listing; /* Of the case from feed_select, until it is in a chunk. */
+};
 
 /* Whether the subject has declared `feature`. Under --list there is no subject, and it has not. */
 bool feed_has_feature(const struct feed *feed, const char *feature);
 
-/* Says what all cases of the file run under, with what was assumed marked so, for the reports. */
-void feed_set_context(struct feed *feed, const char *context);
-
 /* Appends the bytes of another file that the cases need, such as an expected output, and has shards
  * agree on them. On -1 the message is the bare cause. */
 int feed_load(struct feed *feed, const char *path, struct buf *contents, struct err *err);
-
-/* Says that the file has more cases than are offered, so that no baseline entry of it is stale. */
-void feed_read_in_part(struct feed *feed);
 
 /* Sets where the error is that the reader is about to return. */
 void feed_error_at(struct feed *feed, uint64_t line, uint64_t column);
@@ -87,17 +94,12 @@ struct vector_room {
     uint8_t *flags;
 };
 
-/* If not, the subject is a program or there is none, and cases must go as text. */
-bool feed_takes_vectors(const struct feed *feed);
-
 /* Room for one case at least. A file has one shape. Before any other call, commit the cases that
  * were filled in: the one from feed_select, or many from session_select_run. */
 struct vector_room feed_reserve_vectors(struct feed *feed, const struct vector_shape *shape);
 void feed_commit_vectors(struct feed *feed, size_t count);
 
 /* ---- For the loop ---- */
-
-struct ring;
 
 /* Has the format's reader read one file into the ring. */
 void feed_read_file(struct ring *ring, struct session_file *opened);

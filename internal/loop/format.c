@@ -15,7 +15,7 @@ enum {
 static void start_subject(struct ring *ring, struct subject *subject)
 {
     struct chunk_context *context = ring->context;
-    const struct settings *settings = session_settings(context->session);
+    const struct settings *settings = context->session->settings;
     const struct format *format = context->judge.format;
     struct err err;
 
@@ -27,7 +27,7 @@ static void start_subject(struct ring *ring, struct subject *subject)
     context->subject = subject;
     if (subject->spec.driver->is_per_case)
         context->cases_a_chunk = 1;
-    digest_add_field(session_digest(context->session), str_of(subject->greeting.features));
+    digest_add_field(context->session->digest, str_of(subject->greeting.features));
     session_start(context->session, subject->greeting.name, subject->greeting.name, NULL);
     if (settings->requests_path &&
         requests_open(&context->requests, settings->requests_path, format->backend.name, &err) < 0)
@@ -83,7 +83,7 @@ static void finish_subject(struct ring *ring, struct subject *subject)
 
 void format_run(struct session *session)
 {
-    const struct settings *settings = session_settings(session);
+    const struct settings *settings = session->settings;
     const struct format *format = (const struct format *)settings->backend;
     bool has_small_chunks = settings->jobs > 1 && !format->judge_vector;
     size_t ring_size = settings->jobs * (has_small_chunks ? SMALL_CHUNKS : LARGE_CHUNKS);

@@ -19,7 +19,7 @@ static struct captured view_output(struct session *session, const char *path,
                                    struct capture *capture, const char *stream)
 {
     if (capture_overflowed(capture))
-        report_set_warn(session_reports(session), "output-overflow", path,
+        report_set_warn(session->reports, "output-overflow", path,
                         "the subject wrote %" PRIu64 " bytes to %s during %s; 1 MiB was kept",
                         capture->total, stream, path);
     return capture_view(capture);
@@ -36,8 +36,8 @@ static void finish_file(struct ring *ring, struct chunk_file *file)
         details->outcome = OUTCOME_MALFORMED_SUITE;
     }
     details->duration_us = clock_now_us() - file->started_us;
-    details->timeout_us = session_settings(session)->timeout_us;
-    details->serial = session_settings(session)->jobs == 1;
+    details->timeout_us = session->settings->timeout_us;
+    details->serial = session->settings->jobs == 1;
     details->out = view_output(session, path, &file->printed.out, "stdout");
     details->err = view_output(session, path, &file->printed.err, "stderr");
     ring->failure_count += tally_failures(&file->file->tally);

@@ -31,6 +31,10 @@ struct case_ref {
     struct str source;
     uint32_t fingerprint;
 
+    /* It stands for a file whose own cases cannot be known. No filter leaves it out, since it may
+     * stand for the very case that was asked for. */
+    bool is_whole_file;
+
     enum listing listing; /* Set by selection. */
 };
 

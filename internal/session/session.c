@@ -12,50 +12,11 @@
 
 #define TICK_US (100 * US_PER_MS)
 
-struct session {
-    struct settings *settings;
-    struct file_set *files;
-    struct baseline baseline;
-    struct results results;
-    struct summary *summary; /* That of the results. */
-    struct report_set *reports;
-    struct digest *digest, *subject_digest;
-    struct output listing;
-    char *subject;
-
-    size_t next_file;
-    uint64_t files_done;
-    int64_t started_us, ticked_us;
-
-    bool files_ended, aborted;
-    bool cut_short; /* Something that should have run did not. */
-};
-
-const struct settings *session_settings(const struct session *session)
-{
-    return session->settings;
-}
-
-struct digest *session_digest(struct session *session)
-{
-    return session->digest;
-}
-
 struct digest *session_subject_digest(struct session *session)
 {
     if (!session->subject_digest && session->digest && session->settings->shard.count > 1)
         session->subject_digest = digest_new();
     return session->subject_digest;
-}
-
-const struct file_set *session_files(const struct session *session)
-{
-    return session->files;
-}
-
-struct report_set *session_reports(struct session *session)
-{
-    return session->reports;
 }
 
 /* ---- Events ---- */
@@ -148,11 +109,6 @@ bool session_stopped(const struct session *session)
 {
     return session->aborted || session->results.at_failure_limit || session->reports->lost ||
            session->listing.error || signals_interrupt();
-}
-
-bool session_at_failure_limit(const struct session *session)
-{
-    return session->results.at_failure_limit;
 }
 
 bool session_would_stop(const struct session *session, const struct tally *held)
@@ -383,8 +339,7 @@ static void finish_listing(struct session *session)
 int session_run(struct settings *settings, struct file_set *files, struct report_set *reports,
                 const char *error)
 {
-    struct session session = {settings, files, .summary = &session.results.totals.summary,
-                              .reports = reports};
+    struct session session = {settings, files, reports, .summary = &session.results.totals.summary};
 
     session.started_us = session.ticked_us = clock_now_us();
     output_init(&session.listing, STDOUT_FILENO, signals_interrupt_fd());

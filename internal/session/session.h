@@ -21,26 +21,34 @@
 #include "session/file_set.h"
 #include "session/session_file.h"
 
-struct session;
+struct session {
+    /* A backend may read these four, warn through `reports`, and add to `digest`. */
+    struct settings *settings;
+    struct file_set *files; /* All found so far, those of other shards included. */
+    struct report_set *reports;
+    struct digest
+        *digest; /* Of what the shards of one run must agree on; NULL if no report shows it. */
+
+    /* Private. */
+    struct baseline baseline;
+    struct results results;
+    struct summary *summary; /* That of the results. */
+    struct digest *subject_digest;
+    struct output listing;
+    char *subject; /* NULL until the first event. */
+    size_t next_file;
+    uint64_t files_done;
+    int64_t started_us, ticked_us;
+    bool files_ended, aborted;
+    bool cut_short; /* Something that should have run did not. */
+};
 
 /* Opens the reports, loads the baseline, calls the backend's `run`, and returns the exit code.
  * `error`, if not NULL, says why the files could not be collected. */
 int session_run(struct settings *settings, struct file_set *files, struct report_set *reports,
                 const char *error);
 
-const struct settings *session_settings(const struct session *session);
-
-/* All files found so far, those of other shards included. */
-const struct file_set *session_files(const struct session *session);
-
-/* For report_set_warn. */
-struct report_set *session_reports(struct session *session);
-
-/* Takes what else the shards of one run must agree on, such as the files' contents. NULL if no
- * report shows it. */
-struct digest *session_digest(struct session *session);
-
-/* The same for what is read of the subject, such as headers or recorded answers. It stands apart
+/* The digest of what is read of the subject, such as headers or recorded answers. It stands apart
  * because two subjects are compared on one selection. NULL outside a shard too. */
 struct digest *session_subject_digest(struct session *session);
 
@@ -98,7 +106,10 @@ void session_abort(struct session *session, enum exit_code code, const char *mes
 bool session_stopped(const struct session *session);
 
 /* Too many failures: even the answers that are in by now should be recorded as not run. */
-bool session_at_failure_limit(const struct session *session);
+static inline bool session_at_failure_limit(const struct session *session)
+{
+    return session->results.at_failure_limit;
+}
 
 /* For a backend that holds rows back: whether the failures in `held` would stop the run. */
 bool session_would_stop(const struct session *session, const struct tally *held);

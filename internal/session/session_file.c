@@ -25,16 +25,11 @@ void session_file_init(struct session_file *file, const struct file_namer *namer
     file->id_prefix = buf_detach(&prefix);
 }
 
-void session_file_read_in_part(struct session_file *file)
+void session_file_read(struct session_file *file, bool in_full)
 {
     file->was_read = true;
     name_counts_release(&file->names.counts);
-}
-
-void session_file_read(struct session_file *file)
-{
-    session_file_read_in_part(file);
-    for (size_t i = 0; i < file->baseline.count; i++)
+    for (size_t i = 0; in_full && i < file->baseline.count; i++)
         file->baseline.entries[i].file_was_read = true;
 }
 
@@ -93,7 +88,7 @@ static void list(struct output *listing, struct str id)
     output_flush_if_full(listing);
 }
 
-static enum selection select_case(struct session_file *file, struct case_ref *ref, bool is_filtered)
+enum selection session_select(struct session_file *file, struct case_ref *ref)
 {
     struct settings *s = file->settings;
 
@@ -111,7 +106,7 @@ static enum selection select_case(struct session_file *file, struct case_ref *re
     if (entry && !baseline_bind(entry, ref->fingerprint))
         entry = NULL;
     if ((s->filter.count || s->filter.rerun_path) && !filter_takes(&s->filter, next) &&
-        is_filtered) {
+        !ref->is_whole_file) {
         file->deselected++;
         return SELECTION_NO;
     }
@@ -127,16 +122,6 @@ static enum selection select_case(struct session_file *file, struct case_ref *re
         return SELECTION_YES;
     entry->skipped_a_line = !ref->name.size && ref->fingerprint;
     return SELECTION_SKIP;
-}
-
-enum selection session_select(struct session_file *file, struct case_ref *ref)
-{
-    return select_case(file, ref, true);
-}
-
-enum selection session_select_unfiltered(struct session_file *file, struct case_ref *ref)
-{
-    return select_case(file, ref, false);
 }
 
 uint64_t session_select_run(struct session_file *file, struct str operation, uint64_t line,

@@ -41,13 +41,9 @@ void session_file_init(struct session_file *file, const struct file_namer *namer
 enum outcome session_file_outcome(const struct session_file *file);
 void session_file_release(struct session_file *file);
 
-/* Says that all cases of the file have been through session_select. Without this, as after an
- * error, no baseline entry of the file is called stale. */
-void session_file_read(struct session_file *file);
-
-/* The same where the file's verdict stands although some of its cases never became known, as after
- * a listed crash. No baseline entry of it is called stale. */
-void session_file_read_in_part(struct session_file *file);
+/* Says that the file's verdict stands, which it does not after an error. Only `in_full`, when all
+ * of its cases have been through session_select, can a baseline entry of it be called stale. */
+void session_file_read(struct session_file *file, bool in_full);
 
 enum selection {
     SELECTION_NO,   /* Filtered out, or another shard's. */
@@ -56,10 +52,6 @@ enum selection {
 };
 
 enum selection session_select(struct session_file *file, struct case_ref *ref);
-
-/* The same for a case that stands for a whole file, whose own cases cannot be known. No filter
- * leaves it out, since it may stand for the very case that was asked for. */
-enum selection session_select_unfiltered(struct session_file *file, struct case_ref *ref);
 
 /* The cases `first`, `first + step` and so on, of a run of cases. */
 struct stride {

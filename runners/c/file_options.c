@@ -74,8 +74,7 @@ void file_options_release(struct file_options *own)
 
 void file_options_warn_unused(const struct c_options *options, struct session *session)
 {
-    const struct strvec *paths = &session_files(session)->files,
-                        *names = &session_files(session)->names;
+    const struct strvec *paths = &session->files->files, *names = &session->files->names;
     bool has_expected = !options->expected_suffix;
 
     for (size_t i = 0; i < options->rules.count; i++) {
@@ -85,8 +84,8 @@ void file_options_warn_unused(const struct c_options *options, struct session *s
         for (size_t j = 0; j < paths->count && !is_used; j++)
             is_used = matches(rule, names->items[j], paths->items[j]);
         if (!is_used)
-            report_set_warn(session_reports(session), "stale-glob", rule->glob,
-                            "--%s %s matches no file", rule->option, rule->glob);
+            report_set_warn(session->reports, "stale-glob", rule->glob, "--%s %s matches no file",
+                            rule->option, rule->glob);
     }
     for (size_t i = 0; i < paths->count && !has_expected; i++) {
         struct strvec expected = {0};
@@ -96,6 +95,6 @@ void file_options_warn_unused(const struct c_options *options, struct session *s
         strvec_release(&expected);
     }
     if (!has_expected)
-        report_set_warn(session_reports(session), "stale-glob", options->expected_suffix,
+        report_set_warn(session->reports, "stale-glob", options->expected_suffix,
                         "--expected-suffix %s matches no file", options->expected_suffix);
 }

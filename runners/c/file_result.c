@@ -9,7 +9,8 @@ void file_result_init(struct file_result *result, struct session_file *file)
 {
     *result = (struct file_result){
         .file = file,
-        .whole = {.ref.name = STR(WHOLE_FILE_CASE), .verdict = verdict_not_run()},
+        .whole = {.ref = {STR(WHOLE_FILE_CASE), .is_whole_file = true},
+                  .verdict = verdict_not_run()},
     };
 }
 
@@ -157,7 +158,7 @@ static void report_run(struct file_result *result, struct run *run)
     const struct session_file *file = result->file;
 
     if (whole_has_row(result)) {
-        session_select_unfiltered(result->file, &result->whole.ref);
+        session_select(result->file, &result->whole.ref);
         if (record(result, &result->whole, run) == CASE_FAILED)
             result->details.outcome = outcome_of_failure(result);
     }
@@ -167,7 +168,7 @@ static void report_run(struct file_result *result, struct run *run)
         record(result, &result->cases[i], run);
     if (result->was_retried_whole && tally_outcome(&file->tally) == OUTCOME_PASS) {
         result->details.outcome = OUTCOME_FLAKY;
-        report_set_warn(session_reports(run->session), "flaky", file->shown_path,
+        report_set_warn(run->session->reports, "flaky", file->shown_path,
                         "%s passed only on a retry", file->shown_path);
     }
     fill_details(result, run);
@@ -181,7 +182,7 @@ static void report_list(struct file_result *result, struct run *run)
     if (result->found_all)
         file_result_select(result);
     else if (whole->disposition != CASE_NOT_RUN)
-        session_select_unfiltered(result->file, &result->whole.ref);
+        session_select(result->file, &result->whole.ref);
     result->details.outcome = whole->disposition == CASE_NOT_RUN ? OUTCOME_NOT_RUN : OUTCOME_SKIP;
     if (!disposition_is_failure(whole->disposition))
         return;
@@ -206,10 +207,9 @@ void file_result_report(struct file_result *result, struct run *run)
         report_list(result, run);
     else
         report_run(result, run);
-    if (result->found_all)
-        session_file_read(result->file);
-    else if (result->is_deselected || result->whole.verdict.disposition != CASE_NOT_RUN)
-        session_file_read_in_part(result->file);
+    if (result->found_all || result->is_deselected ||
+        result->whole.verdict.disposition != CASE_NOT_RUN)
+        session_file_read(result->file, result->found_all);
     session_file_finish(run->session, result->file, &result->details);
 
     release_process(&result->whole.process, run);

@@ -114,7 +114,7 @@ void orphans_warn(const struct orphans *orphans, struct session *session)
         const char *path = orphans->items[i].path;
 
         if (!orphans->items[i].was_reached)
-            report_set_warn(session_reports(session), "unreached-tests", path,
+            report_set_warn(session->reports, "unreached-tests", path,
                             "%s declares tests, but no file of this run has them", path);
     }
 }

@@ -67,8 +67,7 @@ static void fail_file(struct run *run, struct session_file *file, const struct b
 /* `builds` starts with the first that failed. */
 static void fail_all_files(struct run *run, struct build *builds, size_t count)
 {
-    struct session_file **files =
-        mem_new(session_files(run->session)->files.count + 1, sizeof *files);
+    struct session_file **files = mem_new(run->session->files->files.count + 1, sizeof *files);
     struct strvec paths = {0};
 
     while ((files[paths.count] = session_next_file(run->session)) != NULL)

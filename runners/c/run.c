@@ -44,9 +44,9 @@ static void digest_file(struct digest *digest, const char *name, const char *pat
 static void digest_corpus(const struct run *run)
 {
     const struct strvec *precompiled = &run->options->build.precompiled;
-    const struct strvec *paths = &session_files(run->session)->files;
+    const struct strvec *paths = &run->session->files->files;
     const struct strvec *words = &run->builder.compiler.words;
-    struct digest *digest = session_digest(run->session);
+    struct digest *digest = run->session->digest;
 
     if (!digest)
         return;
@@ -57,7 +57,7 @@ static void digest_corpus(const struct run *run)
     for (size_t i = 0; i < paths->count; i++) {
         struct strvec expected = {0};
 
-        digest_file(digest, session_files(run->session)->names.items[i], paths->items[i]);
+        digest_file(digest, run->session->files->names.items[i], paths->items[i]);
         if (run->options->kind->has_expected_output)
             expected_files_add(paths->items[i], run->options->expected_suffix, &expected);
         for (size_t j = 0; j < expected.count; j++)
@@ -79,7 +79,7 @@ static void prepare_builds(struct run *run)
 
 bool run_init(struct run *run, struct session *session)
 {
-    const struct settings *settings = session_settings(session);
+    const struct settings *settings = session->settings;
     const struct c_options *options = settings->config;
     char *root = realpath(".", NULL);
     struct err err;

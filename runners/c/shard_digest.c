@@ -73,8 +73,7 @@ void shard_digest_take(const struct c_options *options, struct builder *builder,
                        struct children *pool)
 {
     struct session *session = builder->session;
-    const struct strvec *paths = &session_files(session)->files,
-                        *names = &session_files(session)->names;
+    const struct strvec *paths = &session->files->files, *names = &session->files->names;
     struct file_options *own = mem_new(paths->count + 1, sizeof *own);
     struct source_hashes hashes = {0};
     struct build_list list = {.on_end = add_source, .context = &hashes};
@@ -95,7 +94,7 @@ void shard_digest_take(const struct c_options *options, struct builder *builder,
     build_all_free(build_all(&list, builder, pool), list.count);
     if (list.count && !hashes.has_headers && !session_stopped(session))
         report_set_warn(
-            session_reports(session), "headers-unknown", builder->options->cc,
+            session->reports, "headers-unknown", builder->options->cc,
             "%s -E names no file, so a merge cannot tell whether the shards had the same "
             "headers",
             builder->options->cc);

@@ -144,8 +144,7 @@ static void after_finding_cases(struct test_file *file)
         if (result->found.items[i].file)
             orphans_reach(&run->orphans, result->found.items[i].file);
     if (!result->found.count && result->whole.verdict.disposition == CASE_PASSED)
-        report_set_warn(session_reports(run->session), "no-tests", path, "%s declares no test",
-                        path);
+        report_set_warn(run->session->reports, "no-tests", path, "%s declares no test", path);
     if (run->settings->list) /* Selecting prints, so it waits for this file's turn. */
         return;
     file_result_select(result);

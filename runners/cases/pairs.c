@@ -34,7 +34,7 @@ const char *pairs_refuse_file(const struct cases_config *config, const char *pat
 int pairs_read(const struct cases_config *config, struct feed *feed, struct input *in,
                struct err *err)
 {
-    const struct session_file *file = feed_file(feed);
+    const struct session_file *file = feed->file;
     struct str input, folder = beside_folder_in_id(file);
     struct parser_case test = {
         .name = STR(CASES_DEFAULT_OPERATION),

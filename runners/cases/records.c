@@ -206,10 +206,10 @@ static void warn_of_unused_labels(const struct reader *reader)
 {
     for (int field = FIELD_NAME; field < FIELD_COUNT; field++)
         if (reader->config->is_renamed[field] && !reader->was_found[field])
-            report_set_warn(feed_file(reader->feed)->reports, "unused-field",
+            report_set_warn(reader->feed->session->reports, "unused-field",
                             reader->config->keys[field],
                             "no case of %s has the key \"%s\", which --field names",
-                            feed_file(reader->feed)->shown_path, reader->config->keys[field]);
+                            reader->feed->file->shown_path, reader->config->keys[field]);
 }
 
 int records_read(const struct cases_config *config, struct feed *feed, struct input *in,
@@ -219,7 +219,7 @@ int records_read(const struct cases_config *config, struct feed *feed, struct in
     struct str start = {0};
     int rc = input_block(in, &start, err);
 
-    if (rc > 0 && (has_suffix(feed_file(feed)->path, ".json") || str_starts_with(start, "[")))
+    if (rc > 0 && (has_suffix(feed->file->path, ".json") || str_starts_with(start, "[")))
         rc = read_whole(&reader, in, err);
     else if (rc > 0)
         rc = read_lines(&reader, in, err);

@@ -88,8 +88,8 @@ static char *file_name_of(struct str name, const char *suffix)
 
 void gda_include(struct gda_includes *includes, struct feed *feed, struct str name, uint64_t line)
 {
-    char *wanted = file_name_of(name, feed_file(feed)->settings->suffix);
-    char *folder = path_folder(*wanted == '/' ? "" : feed_file(feed)->path);
+    char *wanted = file_name_of(name, feed->session->settings->suffix);
+    char *folder = path_folder(*wanted == '/' ? "" : feed->file->path);
     char *path = path_join(folder, wanted);
     struct stat status;
 
@@ -98,13 +98,13 @@ void gda_include(struct gda_includes *includes, struct feed *feed, struct str na
     char *found = is_missing ? find_in_any_case(includes, path) : mem_strdup(path);
 
     if (found) {
-        session_include(feed_session(feed), feed_file(feed), found);
+        session_include(feed->session, feed->file, found);
     } else {
         struct buf reason = {0};
 
         buf_printf(&reason, "%s:%" PRIu64 " includes it, and there is no such file",
-                   feed_file(feed)->shown_path, line);
-        session_pass_over(feed_session(feed), "missing-include", wanted, buf_text(&reason));
+                   feed->file->shown_path, line);
+        session_pass_over(feed->session, "missing-include", wanted, buf_text(&reason));
         buf_release(&reason);
     }
     free(found);

@@ -305,7 +305,7 @@ int gda_read(void *config, struct feed *feed, struct input *in, struct err *err)
 {
     struct reader reader = {
         .feed = feed,
-        .settings = feed_file(feed)->settings,
+        .settings = feed->session->settings,
         .in = in,
         .includes = config,
     };

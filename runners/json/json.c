@@ -15,7 +15,7 @@ static const char *refuse_file(void *config, const char *path)
 
 static int read_file(void *config, struct feed *feed, struct input *in, struct err *err)
 {
-    const char *name = path_base(feed_file(feed)->path);
+    const char *name = path_base(feed->file->path);
     struct str input;
     struct parser_case test = {
         .name = STR("parse"),

@@ -189,7 +189,7 @@ static struct str function_of(const struct mpfr_config *config, const struct ses
 
 int mpfr_read(void *config, struct feed *feed, struct input *in, struct err *err)
 {
-    struct reader reader = {feed, in, function_of(config, feed_file(feed))};
+    struct reader reader = {feed, in, function_of(config, feed->file)};
     struct mpfr_fields fields;
     struct str line;
     int rc;

@@ -209,7 +209,7 @@ static int read_run(struct reader *reader, struct err *err)
     }
     if (!vectors.count)
         return read_lines(reader, 1, err);
-    size_t count = (size_t)session_select_run(feed_file(reader->feed), reader->operation,
+    size_t count = (size_t)session_select_run(reader->feed->file, reader->operation,
                                               reader->in->line + 1, vectors.count, &selected);
 
     if (!count)
@@ -270,8 +270,8 @@ int tf_read(const struct tf_context *context, const struct tf_answer_source *sou
         .shape = shape_of(context, run_arena),
         .function = &context->function,
         .operation = str_of(context->function.name),
-        .as_bits = feed_takes_vectors(feed),
-        .only_lists = feed_file(feed)->settings->list,
+        .as_bits = feed->takes_vectors,
+        .only_lists = feed->session->settings->list,
         .kernels = tf_avx2_kernels() ? tf_avx2_kernels() : &tf_portable_kernels,
     };
     struct tf_answers answers;
@@ -283,7 +283,7 @@ int tf_read(const struct tf_context *context, const struct tf_answer_source *sou
         reader.answers = &answers;
         rc = tf_answers_open(&answers, source, reader.function, reader.kernels, err);
         answers.in.observe = observe_answers;
-        answers.in.observer = session_subject_digest(feed_session(feed));
+        answers.in.observer = session_subject_digest(feed->session);
     }
     if (rc == 0)
         rc = read_all(&reader, err);

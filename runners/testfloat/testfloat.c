@@ -191,35 +191,26 @@ static void add_rerun_options(const void *state, const char *path, const struct 
 
 static void warn_of_override(struct feed *feed, const struct tf_context *context)
 {
-    const char *path = feed_file(feed)->shown_path;
+    const char *path = feed->file->shown_path;
     struct buf name = {0};
 
     tf_context_add_name(context, &name);
-    report_set_warn(feed_file(feed)->reports, "context-overridden", path,
+    report_set_warn(feed->session->reports, "context-overridden", path,
                     "the options overrule the name of %s: it is read as %s", path, buf_text(&name));
     buf_release(&name);
-}
-
-static void report_modes(struct feed *feed, const struct tf_context *context)
-{
-    struct buf modes = {0};
-
-    tf_context_add_modes(context, " (assumed)", &modes);
-    feed_set_context(feed, buf_text(&modes));
-    buf_release(&modes);
 }
 
 static int read_file(void *state, struct feed *feed, struct input *in, struct err *err)
 {
     struct config *config = state;
     struct tf_context named;
-    bool is_stdin = strcmp(feed_file(feed)->path, "-") == 0;
+    bool is_stdin = strcmp(feed->file->path, "-") == 0;
 
-    if (config->answers.path && session_files(feed_session(feed))->files.count > 1) {
-        session_abort(feed_session(feed), EXIT_NO_VERDICT, "--answers is for one file of vectors");
+    if (config->answers.path && feed->session->files->files.count > 1) {
+        session_abort(feed->session, EXIT_NO_VERDICT, "--answers is for one file of vectors");
         return 0;
     }
-    if (tf_context_parse_name(is_stdin ? "" : path_base(feed_file(feed)->path), &named, err) < 0 &&
+    if (tf_context_parse_name(is_stdin ? "" : path_base(feed->file->path), &named, err) < 0 &&
         !config->stated.function.operand)
         return err_set(err,
                        "in the file's name, %s; name it like f32_add.rmin.after" SUFFIX
@@ -229,7 +220,7 @@ static int read_file(void *state, struct feed *feed, struct input *in, struct er
 
     if (tf_context_contradicts(&config->stated, &named))
         warn_of_override(feed, &context);
-    report_modes(feed, &context);
+    tf_context_add_modes(&context, " (assumed)", &feed->context);
     in->may_be_gzip = true;
     return tf_read(&context, answer_source(config), &config->run_arena, feed, in, err);
 }

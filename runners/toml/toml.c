@@ -70,7 +70,7 @@ static bool name_file(void *config, const char *path, struct buf *name)
 static int read_file(void *config, struct feed *feed, struct input *in, struct err *err)
 {
     struct toml_layout *layout = config;
-    const struct session_file *file = feed_file(feed);
+    const struct session_file *file = feed->file;
     enum toml_place place = toml_layout_locate(layout, file->path);
     struct buf context = {0}, json = {0};
     struct str input;
@@ -86,7 +86,7 @@ static int read_file(void *config, struct feed *feed, struct input *in, struct e
         .request = {STR("decode"), buf_str(&context), &input, 1},
         .skip = place == TOML_IN_OTHER_VERSION ? "it is a test of another version of TOML" : NULL,
     };
-    char *json_path = beside_path(file->path, feed_file(feed)->settings->suffix, ".json");
+    char *json_path = beside_path(file->path, feed->session->settings->suffix, ".json");
 
     if (place == TOML_OUTSIDE)
         test.fault = OUTSIDE;

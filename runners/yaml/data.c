@@ -187,7 +187,7 @@ static void read_test(enum yaml_mode mode, struct feed *feed, const char *path, 
 
 int yaml_data_read(enum yaml_mode mode, struct feed *feed, struct err *err)
 {
-    const char *folder = feed_file(feed)->path;
+    const char *folder = feed->file->path;
     struct file_list entries = {0};
     struct buf id = {0}, number = {0};
     int rc = list_entries(folder, &entries, err);
@@ -195,7 +195,7 @@ int yaml_data_read(enum yaml_mode mode, struct feed *feed, struct err *err)
     identify(folder, &id, &number);
     /* The folders in tags/ have links to some of a file's tests. */
     if (number.size || (entries.subfolders.count && path_is_link(entries.subfolders.items[0])))
-        feed_read_in_part(feed);
+        feed->is_partial = true;
     if (is_test(folder))
         read_test(mode, feed, folder, number.size ? buf_text(&number) : "00");
     for (size_t i = 0; i < entries.subfolders.count; i++)

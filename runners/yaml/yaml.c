@@ -40,8 +40,8 @@ static int read_file(void *config, struct feed *feed, struct input *in, struct e
 {
     enum yaml_mode mode = *(enum yaml_mode *)config;
 
-    return yaml_data_holds_tests(feed_file(feed)->path) ? yaml_data_read(mode, feed, err)
-                                                        : yaml_read(mode, feed, in, err);
+    return yaml_data_holds_tests(feed->file->path) ? yaml_data_read(mode, feed, err)
+                                                   : yaml_read(mode, feed, in, err);
 }
 
 static const struct format yaml = {

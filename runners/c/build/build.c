@@ -169,7 +169,7 @@ static enum build_step fetch_object(struct build *build)
     enum cache_answer answer = cache_fetch(builder->cache, &build->key, build->object);
 
     if (answer == CACHE_DAMAGED)
-        report_set_warn(session_reports(builder->session), "cache-rebuild", build->source,
+        report_set_warn(builder->session->reports, "cache-rebuild", build->source,
                         "the cache's entry for %s is damaged, so it is built again", build->source);
     build->was_reused = answer == CACHE_HIT;
     return build->was_reused ? STEP_LINK : STEP_COMPILE;
@@ -188,7 +188,7 @@ static void store_object(struct build *build)
     else if (cache_store(builder->cache, &build->key, build->object, &err) == 0)
         return;
     if (!builder->has_warned_of_store)
-        report_set_warn(session_reports(builder->session), "cache-publish", build->source,
+        report_set_warn(builder->session->reports, "cache-publish", build->source,
                         "%s was not cached: %s", build->source, err.text);
     builder->has_warned_of_store = true; /* The cause is likely the same for every file. */
 }

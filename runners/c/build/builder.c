@@ -63,7 +63,7 @@ static void open_cache(struct builder *builder)
                             builder->valid_source, &why))
         builder->cache = cache_open(builder->options->cache_dir, &why);
     if (!builder->cache && !session_stopped(builder->session))
-        report_set_warn(session_reports(builder->session), "cache-off", builder->options->cc,
+        report_set_warn(builder->session->reports, "cache-off", builder->options->cc,
                         "nothing is cached: %s", why.text);
     build_arguments_release(&words);
 }
