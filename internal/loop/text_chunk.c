@@ -59,15 +59,10 @@ void text_chunk_open_case(struct chunk *chunk, const struct case_ref *ref, struc
         mem_reserve(self->cases, &self->case_capacity, chunk->case_count + 1, sizeof *self->cases);
     struct chunk_case *opened = &self->cases[chunk->case_count++];
 
-    opened->ref = *ref;
+    *opened = (struct chunk_case){*ref, keep_window(chunk, source), .disposition = CASE_NOT_RUN};
     opened->ref.name = text_chunk_keep(chunk, ref->name);
     opened->ref.operation = text_chunk_keep(chunk, ref->operation);
-    opened->ref.source = opened->answers = STR("");
-    opened->source = keep_window(chunk, source);
-    opened->column = opened->first = opened->end = opened->shown = opened->ulps = 0;
-    opened->has_ulps = false;
-    opened->disposition = CASE_NOT_RUN;
-    opened->failure = NULL;
+    opened->ref.source = STR("");
     self->kept_size += opened->source.size;
 }
 

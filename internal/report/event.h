@@ -196,7 +196,7 @@ struct session_finished {
     uint64_t files[OUTCOME_COUNT];
     uint64_t deselected, built_files, cached_files;
     int64_t wall_time_us;
-    const struct operation_tally *operations; /* In byte order. */
+    struct operation_tally *operations; /* In byte order. */
     size_t operation_count;
     const struct baseline_update *baseline_update; /* NULL unless the baseline was written. */
 };

@@ -60,6 +60,7 @@ int option_refuse(const char *name, const char *value, const char *const *choice
 struct option_table {
     const struct option_spec *rows; /* May be NULL. */
     void *target;
+    const char *title; /* In --help. Without one, it continues the table before it. */
 };
 
 /* Words of a command line, without the program's name. The strings are borrowed. */

@@ -38,14 +38,17 @@ void file_namer_release(struct file_namer *namer)
 {
     free(namer->working_folder);
     name_counts_release(&namer->absolute_roots);
+    buf_release(&namer->name);
 }
 
-/* Appends the name. Returns how many of its folders are there because of a root. */
-static size_t add_name(const struct file_namer *namer, const char *path, struct buf *name)
+/* Sets namer->name. Returns how many of its folders are there because of a root. */
+static size_t make_name(struct file_namer *namer, const char *path)
 {
     const struct settings *s = namer->settings;
+    struct buf *name = &namer->name;
     size_t depth = 0;
 
+    buf_clear(name);
     if (s->backend->name_file && !names_descriptor(path) &&
         s->backend->name_file(s->config, path, name))
         return 0;
@@ -68,29 +71,26 @@ static size_t add_name(const struct file_namer *namer, const char *path, struct 
     return depth;
 }
 
-char *file_name(const struct file_namer *namer, const char *path)
+const char *file_name(struct file_namer *namer, const char *path)
 {
-    struct buf name = {0};
-
-    add_name(namer, path, &name);
-    return buf_detach(&name);
+    make_name(namer, path);
+    return buf_text(&namer->name);
 }
 
-char *file_name_root(const struct file_namer *namer, const char *path)
+char *file_name_root(struct file_namer *namer, const char *path)
 {
-    struct buf text = {0};
-    size_t depth = add_name(namer, path, &text);
-    char *root = NULL;
+    size_t depth = make_name(namer, path);
+    struct buf above = {0};
 
-    if (depth) {
-        buf_clear(&text);
-        buf_printf(&text, "%s/..", path);
-        while (depth--)
-            buf_add_text(&text, "/..");
-        root = path_from_root(namer->working_folder, buf_text(&text));
-    }
-    buf_release(&text);
-    if (root && (!*root || strcmp(root, namer->working_folder) == 0)) {
+    if (!depth)
+        return NULL;
+    buf_printf(&above, "%s/..", path);
+    while (depth--)
+        buf_add_text(&above, "/..");
+    char *root = path_from_root(namer->working_folder, buf_text(&above));
+
+    buf_release(&above);
+    if (!*root || strcmp(root, namer->working_folder) == 0) {
         const char *short_form = *root ? "." : "/";
 
         free(root);

@@ -12,15 +12,17 @@ struct file_namer {
     /* Private. */
     const struct settings *settings;
     struct name_counts absolute_roots;
+    struct buf name;
 };
 
 void file_namer_init(struct file_namer *namer, const struct settings *settings);
 void file_namer_add_root(struct file_namer *namer, const char *folder);
 void file_namer_release(struct file_namer *namer);
 
-/* Both return a string for the caller to free. The second gives the root that the name depends on,
- * or NULL. */
-char *file_name(const struct file_namer *namer, const char *path);
-char *file_name_root(const struct file_namer *namer, const char *path);
+/* It lasts until the next call. */
+const char *file_name(struct file_namer *namer, const char *path);
+
+/* The root that the name depends on, for the caller to free; or NULL. */
+char *file_name_root(struct file_namer *namer, const char *path);
 
 #endif

@@ -20,18 +20,14 @@ void file_set_pass_over(struct file_set *set, const char *warning_kind, const ch
     report_set_warn(set->reports, warning_kind, path, "left out %s: %s", path, reason);
 }
 
-static bool matches(const struct file_set *set, const char *glob, const char *path)
+static bool matches(struct file_set *set, const char *glob, const char *path)
 {
-    char *name = file_name(&set->namer, path);
-    bool found = fnmatch(glob, path_base(path), 0) == 0 || fnmatch(glob, path, 0) == 0 ||
-                 fnmatch(glob, name, 0) == 0;
-
-    free(name);
-    return found;
+    return fnmatch(glob, path_base(path), 0) == 0 || fnmatch(glob, path, 0) == 0 ||
+           fnmatch(glob, file_name(&set->namer, path), 0) == 0;
 }
 
 /* The first --exclude that matches `path`, or NULL. */
-static const char *find_exclusion(const struct file_set *set, const char *path)
+static const char *find_exclusion(struct file_set *set, const char *path)
 {
     for (size_t i = 0; i < set->settings->excludes.count; i++)
         if (matches(set, set->settings->excludes.items[i], path))
@@ -67,13 +63,10 @@ static bool note_inode(struct file_set *set, const char *path, const char *name)
 
 static int add_file(struct file_set *set, const char *path, struct err *err)
 {
-    char *owned = file_name(&set->namer, path);
+    const char *name = file_name(&set->namer, path);
 
     strvec_push(&set->files, path);
-    strvec_push(&set->names, owned);
-    free(owned);
-    const char *name = set->names.items[set->names.count - 1];
-
+    strvec_push(&set->names, name);
     if (name_counts_add(&set->name_counts, str_of(name)) == 1)
         return 0;
     if (set->settings->baseline_path)
@@ -99,20 +92,20 @@ static struct file_list new_list(const struct settings *settings)
                               .context = settings};
 }
 
+static const char *refusal_of(const struct settings *s, const char *path)
+{
+    return s->backend->refuse_file ? s->backend->refuse_file(s->config, path) : NULL;
+}
+
 /* Whether the file is to run; if not, it is accounted for. Both names of a hard link run, since a
  * tool may have joined two files for their equal contents, and a name can say how to read one. */
 static bool admit(struct file_set *set, const char *path, bool is_named)
 {
-    const struct settings *s = set->settings;
-    const char *refusal = NULL;
-    char *name = file_name(&set->namer, path);
-    bool is_repeat = note_inode(set, path, name);
-
-    free(name);
-    if (is_repeat || exclude(set, path))
+    if (note_inode(set, path, file_name(&set->namer, path)) || exclude(set, path))
         return false;
-    if (!is_named && s->backend->refuse_file &&
-        (refusal = s->backend->refuse_file(s->config, path))) {
+    const char *refusal = is_named ? NULL : refusal_of(set->settings, path);
+
+    if (refusal) {
         file_set_pass_over(set, "skipped-foreign", path, refusal);
         return false;
     }
@@ -270,7 +263,6 @@ int file_set_include(struct file_set *set, const char *path, struct err *err)
 /* Whether a corpus file that is not in the run lies in `folder` or below. */
 static bool holds_other_files(struct file_set *set, const char *folder)
 {
-    const struct backend *backend = set->settings->backend;
     struct file_list list = new_list(set->settings);
     struct err unreadable;
     int rc = list_own_layout(set->settings, folder, &list, &unreadable);
@@ -280,7 +272,7 @@ static bool holds_other_files(struct file_set *set, const char *folder)
         const char *path = list.files.items[i];
 
         found = !find_exclusion(set, path) && !note_inode(set, path, "") &&
-                !(backend->refuse_file && backend->refuse_file(set->settings->config, path));
+                !refusal_of(set->settings, path);
     }
     strvec_extend(&list.subfolders, &list.hidden_folders);
     for (size_t i = 0; !found && i < list.subfolders.count; i++)

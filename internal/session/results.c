@@ -8,42 +8,30 @@ enum {
     OPERATION_SIZE_MAX = 256
 };
 
-/* Leaves `latest` on the operation, or where it belongs. Cases of one operation come together. */
-static bool seek_operation(struct results *results, struct str operation)
-{
-    if (results->latest < results->totals.operation_count &&
-        str_is(operation, results->operations[results->latest].operation))
-        return true;
-    for (results->latest = 0; results->latest < results->totals.operation_count;
-         results->latest++) {
-        int order = str_compare(str_of(results->operations[results->latest].operation), operation);
-
-        if (order >= 0)
-            return order == 0;
-    }
-    return false;
-}
-
 static struct operation_tally *find_operation(struct results *results, struct str operation)
 {
+    struct session_finished *totals = &results->totals;
+    size_t at = results->latest, count = totals->operation_count;
+    int order = 1;
+
     operation = str_head(operation, OPERATION_SIZE_MAX);
-    bool found = seek_operation(results, operation);
-
-    if (!found && results->totals.operation_count >= RESULTS_OPERATIONS_MAX) {
-        operation = STR("(other)");
-        found = seek_operation(results, operation);
+    /* Cases of one operation come together. */
+    if (at < count && str_is(operation, totals->operations[at].operation))
+        return &totals->operations[at];
+    for (at = 0; at < count &&
+                 (order = str_compare(operation, str_of(totals->operations[at].operation))) > 0;)
+        at++;
+    if (order && count >= RESULTS_OPERATIONS_MAX && !str_is(operation, "(other)"))
+        return find_operation(results, STR("(other)"));
+    if (order) {
+        totals->operations = mem_reserve(totals->operations, &results->capacity,
+                                         ++totals->operation_count, sizeof *totals->operations);
+        memmove(&totals->operations[at + 1], &totals->operations[at],
+                (count - at) * sizeof *totals->operations);
+        totals->operations[at] = (struct operation_tally){.operation = str_dup(operation)};
     }
-    if (!found) {
-        results->operations =
-            mem_reserve(results->operations, &results->capacity,
-                        results->totals.operation_count + 1, sizeof *results->operations);
-        struct operation_tally *place = &results->operations[results->latest];
-
-        memmove(place + 1, place,
-                (results->totals.operation_count++ - results->latest) * sizeof *place);
-        *place = (struct operation_tally){.operation = str_dup(operation)};
-    }
-    return &results->operations[results->latest];
+    results->latest = at;
+    return &totals->operations[at];
 }
 
 void results_count(struct results *results, struct str operation, enum disposition disposition,
@@ -86,10 +74,10 @@ bool results_note_failed_id(struct results *results, const char *id)
 void results_release(struct results *results)
 {
     for (size_t i = 0; i < results->totals.operation_count; i++) {
-        free(results->operations[i].operation);
-        free(results->operations[i].max_ulps_case);
+        free(results->totals.operations[i].operation);
+        free(results->totals.operations[i].max_ulps_case);
     }
-    free(results->operations);
+    free(results->totals.operations);
     strvec_release(&results->failed_ids);
     *results = (struct results){0};
 }

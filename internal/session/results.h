@@ -14,8 +14,7 @@ struct results {
     struct strvec failed_ids;       /* The first in byte order. */
     bool at_failure_limit;
 
-    struct operation_tally *operations; /* In byte order; `totals` has their count. */
-    size_t capacity, latest;
+    size_t capacity, latest; /* Of totals.operations. */
 };
 
 void results_count(struct results *results, struct str operation, enum disposition disposition,

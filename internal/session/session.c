@@ -315,7 +315,6 @@ static int finish_reports(struct session *session)
     totals.summary.failed_ids = &session->results.failed_ids;
     totals.summary.passed_over = session->files->passed_over;
     totals.summary.passed_over_count = session->files->passed_over_count;
-    totals.operations = session->results.operations;
     totals.wall_time_us = clock_now_us() - session->started_us;
     settings_describe(session->settings, &totals.summary);
     report_set_finish(session->reports, &totals);

@@ -12,7 +12,7 @@
 
 /* ---- The file ---- */
 
-void session_file_init(struct session_file *file, const struct file_namer *namer)
+void session_file_init(struct session_file *file, struct file_namer *namer)
 {
     char *id_root = file_name_root(namer, file->path);
     struct buf prefix = {0};

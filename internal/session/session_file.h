@@ -37,7 +37,7 @@ struct session_file {
 };
 
 /* For the session, which first sets the three names and what it lends. */
-void session_file_init(struct session_file *file, const struct file_namer *namer);
+void session_file_init(struct session_file *file, struct file_namer *namer);
 enum outcome session_file_outcome(const struct session_file *file);
 void session_file_release(struct session_file *file);
 

@@ -157,21 +157,18 @@ static const struct option_spec report_options[] = {
 };
 /* clang-format on */
 
-/* The titles of the tables of list_tables, in --help. Without one, a table continues the last. */
-static const char *const titles[SECTION_COUNT] = {
-    "Options of this backend", "Subject", NULL, "Verdicts", "Selection",
-    "Shards and reports",      NULL};
-
 static void list_tables(struct settings *s, struct option_table tables[SECTION_COUNT])
 {
     const struct option_group *subject = s->backend->subject_options;
 
-    tables[0] = (struct option_table){s->backend->options.rows, s->config};
-    tables[1] = (struct option_table){subject ? subject->rows : NULL, s->subject_config};
+    tables[0] =
+        (struct option_table){s->backend->options.rows, s->config, "Options of this backend"};
+    tables[1] = (struct option_table){subject ? subject->rows : NULL, s->subject_config, "Subject"};
     tables[2] = (struct option_table){subject ? format_options : NULL, s};
-    tables[3] = (struct option_table){verdict_options, s};
-    tables[4] = (struct option_table){selection_options, s};
-    tables[5] = (struct option_table){common_option_rows, NULL}; /* Taken out beforehand. */
+    tables[3] = (struct option_table){verdict_options, s, "Verdicts"};
+    tables[4] = (struct option_table){selection_options, s, "Selection"};
+    tables[5] = (struct option_table){common_option_rows, NULL,
+                                      "Shards and reports"}; /* Taken out beforehand. */
     tables[6] = (struct option_table){report_options, s};
 }
 
@@ -206,8 +203,8 @@ static void write_help(const struct backend *backend, const struct option_table 
     buf_printf(help, "usage: conform %s [OPTION]... PATH...\n\n%s\n", backend->name,
                backend->about);
     for (size_t i = 0; i < SECTION_COUNT; i++) {
-        if (tables[i].rows && titles[i])
-            buf_printf(help, "\n%s:\n", titles[i]);
+        if (tables[i].rows && tables[i].title)
+            buf_printf(help, "\n%s:\n", tables[i].title);
         options_describe(tables[i].rows, hidden, help);
     }
     if (backend->levels)

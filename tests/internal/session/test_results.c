@@ -34,11 +34,11 @@ TEST(test_results_count_every_case_under_some_operation)
         results_count(&results, str_of(name), CASE_PASSED, false, 2);
     }
     assert_int_equal(results.totals.operation_count, RESULTS_OPERATIONS_MAX + 1);
-    assert_string_equal(results.operations[0].operation, "(other)");
+    assert_string_equal(results.totals.operations[0].operation, "(other)");
     for (size_t i = 0; i < results.totals.operation_count; i++) {
-        assert_true(
-            !i || strcmp(results.operations[i - 1].operation, results.operations[i].operation) < 0);
-        passed += results.operations[i].tally.of[CASE_PASSED];
+        assert_true(!i || strcmp(results.totals.operations[i - 1].operation,
+                                 results.totals.operations[i].operation) < 0);
+        passed += results.totals.operations[i].tally.of[CASE_PASSED];
     }
     assert_true(passed == 10000 && results.totals.summary.tally.of[CASE_PASSED] == passed);
     results_release(&results);
