@@ -59,10 +59,16 @@ void text_chunk_open_case(struct chunk *chunk, const struct case_ref *ref, struc
         mem_reserve(self->cases, &self->case_capacity, chunk->case_count + 1, sizeof *self->cases);
     struct chunk_case *opened = &self->cases[chunk->case_count++];
 
-    *opened = (struct chunk_case){*ref, keep_window(chunk, source), .disposition = CASE_NOT_RUN};
+    /* Member by member: zeroing the whole first costs --list a tenth of its time. */
+    opened->ref = *ref;
     opened->ref.name = text_chunk_keep(chunk, ref->name);
     opened->ref.operation = text_chunk_keep(chunk, ref->operation);
-    opened->ref.source = STR("");
+    opened->ref.source = opened->answers = STR("");
+    opened->source = keep_window(chunk, source);
+    opened->column = opened->first = opened->end = opened->shown = opened->ulps = 0;
+    opened->has_ulps = false;
+    opened->disposition = CASE_NOT_RUN;
+    opened->failure = NULL;
     self->kept_size += opened->source.size;
 }
 
