@@ -46,16 +46,21 @@ static bool exclude(struct file_set *set, const char *path)
     return glob;
 }
 
-/* Notes the file behind `path` under `name`, and returns whether it was noted so before. */
-static bool note_inode(struct file_set *set, const char *path, const char *name)
+/* Zeroed for standard input, and for a path that leads nowhere. */
+static struct stat status_of(const char *path)
 {
     struct stat status;
+
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+/* Notes the file under `name`, and returns whether it was noted so before. */
+static bool note_inode(struct file_set *set, struct stat status, const char *name)
+{
     struct buf key = {0};
 
-    if (strcmp(path, "-") == 0 || stat(path, &status) < 0)
-        return false;
     buf_printf(&key, "%ju %ju %s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino, name);
-    bool seen = name_counts_add(&set->seen, buf_str(&key)) > 1;
+    bool seen = status.st_mode && name_counts_add(&set->seen, buf_str(&key)) > 1;
 
     buf_release(&key);
     return seen;
@@ -101,7 +106,9 @@ static const char *refusal_of(const struct settings *s, const char *path)
  * tool may have joined two files for their equal contents, and a name can say how to read one. */
 static bool admit(struct file_set *set, const char *path, bool is_named)
 {
-    if (note_inode(set, path, file_name(&set->namer, path)) || exclude(set, path))
+    struct stat status = status_of(path);
+
+    if (note_inode(set, status, file_name(&set->namer, path)) || exclude(set, path))
         return false;
     const char *refusal = is_named ? NULL : refusal_of(set->settings, path);
 
@@ -109,7 +116,7 @@ static bool admit(struct file_set *set, const char *path, bool is_named)
         file_set_pass_over(set, "skipped-foreign", path, refusal);
         return false;
     }
-    if (!note_inode(set, path, ""))
+    if (!note_inode(set, status, ""))
         return true;
     if (path_is_link(path)) {
         file_set_pass_over(set, "skipped-link", path, "it is a link to a file of the run");
@@ -208,9 +215,7 @@ static int list_operands(struct file_set *set, struct file_list *list, struct er
 
     for (size_t i = 0; rc >= 0 && i < s->parsed.operands.count; i++) {
         const char *path = s->parsed.operands.items[i];
-        struct stat status;
-        bool is_folder =
-            strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+        bool is_folder = S_ISDIR(status_of(path).st_mode);
 
         if (is_folder && s->recursive)
             strvec_push(&set->id_roots, path);
@@ -271,7 +276,7 @@ static bool holds_other_files(struct file_set *set, const char *folder)
     for (size_t i = 0; !found && i < list.files.count; i++) {
         const char *path = list.files.items[i];
 
-        found = !find_exclusion(set, path) && !note_inode(set, path, "") &&
+        found = !find_exclusion(set, path) && !note_inode(set, status_of(path), "") &&
                 !refusal_of(set->settings, path);
     }
     strvec_extend(&list.subfolders, &list.hidden_folders);
