@@ -34,8 +34,8 @@ int feed_load(struct feed *feed, const char *path, struct buf *contents, struct 
 
 void feed_error_at(struct feed *feed, uint64_t line, uint64_t column)
 {
-    feed->shared->error.line = line;
-    feed->shared->error.column = column;
+    feed->chunk_file->error.line = line;
+    feed->chunk_file->error.column = column;
 }
 
 /* The chunk for the case that was selected last. One that is known to be fatal gets its own. */
@@ -48,7 +48,7 @@ static struct chunk *chunk_with_room(struct feed *feed, const struct chunk_type 
     feed->listing = NOT_LISTED;
     if (chunk && has_room(chunk) && !chunk->batch.is_alone && !is_fatal)
         return chunk;
-    chunk = ring_begin_chunk(feed->ring, type, feed->shared);
+    chunk = ring_begin_chunk(feed->ring, type, feed->chunk_file);
     chunk->batch.is_alone = is_fatal;
     feed->input.cancelled = session_stopped(feed->session);
     return chunk;
@@ -167,7 +167,7 @@ void feed_read_file(struct ring *ring, struct session_file *opened)
     struct chunk_file *file = mem_new(1, sizeof *file);
     const struct subject *subject = ring->context->subject;
     struct feed feed = {ring->context->session, opened, subject && subject->greeting.takes_bits,
-                        .ring = ring, .shared = file};
+                        .ring = ring, .chunk_file = file};
     struct err err;
 
     file->file = opened;

@@ -16,18 +16,15 @@
 struct feed {
     struct session *session;
     struct session_file *file;
-    bool takes_vectors; /* If not, the subject is a program or there is none, and cases must go as
-                           text. */
+    bool takes_vectors; /* Otherwise cases must go as text. */
 
     /* The reader may set these. */
-    bool is_partial; /* The file has more cases than are offered, so no baseline entry of it is
-                        stale. */
-    struct buf
-        context; /* For the reports: what all cases run under, with what was assumed marked so. */
+    bool is_partial;    /* Not all cases are offered, so no baseline entry of the file is stale. */
+    struct buf context; /* What all cases run under; see struct file_finished. */
 
     /* Private. */
     struct ring *ring;
-    struct chunk_file *shared;
+    struct chunk_file *chunk_file;
     struct input input;
     enum listing listing; /* Of the case from feed_select, until it is in a chunk. */
 };

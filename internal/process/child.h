@@ -8,8 +8,8 @@
  *         children_wait, and child_stop if child_is_overdue, until the state is CHILD_ENDED
  *     children_release
  *
- * A caller that only wants each child's end spawns those from children_find(CHILD_NONE), and calls
- * children_take_ended in place of the third step.
+ * A caller that wants only the end of each takes free ones from children_find, and waits with
+ * children_take_ended.
  *
  * A child has a process group of its own, a known signal state and only chosen descriptors. The
  * group is killed when the child ends, so no pipe stays open through a grandchild, and on Linux
@@ -58,9 +58,10 @@ struct child {
     struct printed printed;
     struct printed *copy; /* If set, it gets what is printed too. */
     void *owner;
-    struct process_end
-        end; /* ENDING_TIMED_OUT after child_stop. The time is since the last timeout was set. */
-    size_t unread_input; /* In bytes, at child_stop or else at its end. */
+
+    /* Set when it ends. */
+    struct process_end end; /* Its time counts from when the timeout was last set. */
+    size_t unread_input;    /* In bytes, at child_stop or else at its end. */
 
     /* Private. */
     pid_t pid;
@@ -109,14 +110,14 @@ void children_wait(struct children *children, bool wait);
 /* The first in that state, or NULL. */
 struct child *children_find(const struct children *children, enum child_state state);
 
-/* A child that has ended, and is now CHILD_NONE. If there is none yet, it waits once and stops
- * those that are overdue, and may return NULL. */
+/* A child that has ended. It is now CHILD_NONE, and keeps its output until it is spawned again. If
+ * there is none yet, this waits once and stops those that are overdue, and may return NULL. */
 struct child *children_take_ended(struct children *children);
 
 /* Whether all are CHILD_NONE. */
 bool children_are_idle(const struct children *children);
 
-/* Sends a running child's group TERM and starts its grace period. */
+/* Sends a running child's group TERM and starts its grace period. It will have timed out. */
 void child_stop(struct child *child);
 
 /* Kills and reaps a child that is alive. */

@@ -5,7 +5,7 @@
  *     for each file from session_next_file:
  *         session_select for each of its cases, then session_file_read
  *         session_file_start
- *         session_record for each selected case, in the order of the report
+ *         session_record or session_count for each selected case, in the order of the report
  *         session_file_finish
  *     session_end_files, if crash_attribution events are to follow
  *
@@ -26,8 +26,7 @@ struct session {
     struct settings *settings;
     struct file_set *files; /* All found so far, those of other shards included. */
     struct report_set *reports;
-    struct digest
-        *digest; /* Of what the shards of one run must agree on; NULL if no report shows it. */
+    struct digest *digest; /* Of what shards must agree on; NULL if no report shows it. */
 
     /* Private. */
     struct baseline baseline;
@@ -49,7 +48,7 @@ int session_run(struct settings *settings, struct file_set *files, struct report
                 const char *error);
 
 /* The digest of what is read of the subject, such as headers or recorded answers. It stands apart
- * because two subjects are compared on one selection. NULL outside a shard too. */
+ * because two subjects are compared on one selection. NULL outside a shard, or as `digest` is. */
 struct digest *session_subject_digest(struct session *session);
 
 /* Sends the first event. `subject` is the name in the summary, which unlike `toolchain` holds no

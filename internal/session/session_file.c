@@ -1,5 +1,6 @@
 #include "session/session_file.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/mem.h"
@@ -35,6 +36,7 @@ void session_file_read(struct session_file *file, bool in_full)
 
 enum outcome session_file_outcome(const struct session_file *file)
 {
+    assert(!file->pending_count);
     enum outcome outcome = tally_outcome(&file->tally);
     bool is_green = outcome == OUTCOME_PASS || outcome == OUTCOME_FLAKY || outcome == OUTCOME_SKIP;
 
@@ -293,15 +295,15 @@ enum disposition session_record(struct session_file *file, const struct case_ref
 
 void session_flush_counts(struct session_file *file)
 {
-    for (size_t i = 0; i < file->uncounted_size; i++) {
-        const struct case_group *group = &file->uncounted[i];
+    for (size_t i = 0; i < file->pending_count; i++) {
+        const struct case_group *group = &file->pending[i];
 
         add_to_tallies(file, group->operation, group->disposition, false, group->count);
         if (group->disposition != CASE_PASSED)
             report_set_emit(file->reports,
                             &(struct event){EVENT_CASES_COUNTED, .cases_counted = group});
     }
-    file->uncounted_size = 0;
+    file->pending_count = 0;
 }
 
 static void note_failed_id(struct session_file *file, struct case_ref ref, uint64_t line)
@@ -317,7 +319,7 @@ static void note_failed_id(struct session_file *file, struct case_ref ref, uint6
 bool session_count(struct session_file *file, const struct case_group *cases,
                    const struct case_ref *first, uint64_t line_step)
 {
-    struct case_group *group = file->uncounted, *end = group + file->uncounted_size;
+    struct case_group *group = file->pending, *end = group + file->pending_count;
 
     if (first->listing != NOT_LISTED || file->results->at_failure_limit)
         return false;
@@ -328,9 +330,9 @@ bool session_count(struct session_file *file, const struct case_group *cases,
     } else if (needs_row(file, cases)) {
         return false;
     } else {
-        if (file->uncounted_size == COUNT_OF(file->uncounted))
+        if (file->pending_count == COUNT_OF(file->pending))
             session_flush_counts(file);
-        file->uncounted[file->uncounted_size++] = *cases;
+        file->pending[file->pending_count++] = *cases;
     }
     for (uint64_t i = 0; cases->disposition == CASE_FAILED && i < cases->count; i++)
         if (first->name.size || first->line + i * line_step >= file->next_kept_line)

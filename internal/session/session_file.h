@@ -31,8 +31,8 @@ struct session_file {
     struct listed_failure listed;
     struct buf id;
     struct strvec rerun;
-    struct case_group uncounted[8]; /* From session_count, until the flush. */
-    size_t uncounted_size;
+    struct case_group pending[8]; /* From session_count, until the flush. */
+    size_t pending_count;
     uint64_t next_kept_line; /* A failure on an earlier line is not among the first failed ids. */
 };
 
@@ -75,23 +75,24 @@ bool session_counts_as_failure(struct session_file *file, const struct case_ref 
                                enum disposition disposition, const struct failure *failure);
 bool session_would_skip(struct session_file *file, const struct case_ref *ref);
 
+/* Whether the baseline says, with its kind, that the case fails. */
+bool session_expects_failure(struct session_file *file, const struct case_ref *ref);
+
 /* Whether they ended in the same way. Kinds, options and reasons are compared by address. */
 static inline bool case_groups_alike(const struct case_group *a, const struct case_group *b)
 {
-    return a->kind == b->kind && a->looser == b->looser && a->reason.data == b->reason.data &&
+    return a->disposition == b->disposition && a->kind == b->kind && a->looser == b->looser &&
+           a->reason.data == b->reason.data &&
            (a->operation.data == b->operation.data || str_equal(a->operation, b->operation));
 }
 
 /* In place of session_record, for cases that passed, failed or are unsupported, all alike: `first`,
  * and others `line_step` lines apart that are named by their lines. Does nothing and returns false
  * if the first needs a row. The strings of `cases` must last until session_flush_counts, which is
- * due before another file records. */
+ * due before the file is finished. */
 bool session_count(struct session_file *file, const struct case_group *cases,
                    const struct case_ref *first, uint64_t line_step);
 void session_flush_counts(struct session_file *file);
-
-/* Whether the baseline says, with its kind, that the case fails. */
-bool session_expects_failure(struct session_file *file, const struct case_ref *ref);
 
 /* The command that runs the whole file again; it lasts until the next call about the file. */
 const struct strvec *session_file_rerun(struct session_file *file);

@@ -63,9 +63,8 @@ struct build {
     /* Of the last attempt. */
     enum build_result result;
     bool was_reused;
-    struct printed printed;
-    struct process_end
-        total; /* The ending of its last step, with the time and the output of all. */
+    struct process_end total; /* Its last step's ending, with the time and the output of all. */
+    struct printed printed;   /* Holds that output. */
 
     /* Private. */
     struct builder *builder;

@@ -27,8 +27,7 @@ void compiler_add_command(const struct compiler *compiler, struct strvec *argv)
     strvec_extend(argv, &compiler->words);
 }
 
-/* `spec` lacks only its descriptors and its environment, of which `variable` is a part if not NULL.
- */
+/* Adds the descriptors and the environment to `spec`. `variable` may be NULL. */
 static void spawn(const struct compiler *compiler, struct child *child, struct child_spec spec,
                   const char *variable)
 {

@@ -1,4 +1,5 @@
-/* Rows that no report wants can be counted instead, and no report then changes. */
+/* Rows that no report wants can be counted instead, and no report then changes. A warning may come
+ * before the reports are open. */
 #include "support.h"
 
 #include <fcntl.h>
@@ -101,12 +102,34 @@ TEST(test_report_set_junit_needs_the_rows_that_it_lists)
     assert_same_contents("all", "some");
 }
 
+TEST(test_report_set_holds_a_warning_until_the_session_has_started)
+{
+    struct report_settings settings = {.list = true, .quiet = true, .events_path = "events"};
+    struct session_started started = {.runner = "toy", .shard.count = 1};
+    struct report_set set = {0};
+
+    report_set_warn(&set, "early", "a", "before %s", "opening");
+    report_set_open(&set, &settings, -1);
+    report_set_emit(&set, &(struct event){EVENT_SESSION_STARTED, .session_started = &started});
+    report_set_warn(&set, "late", "b", "after the start");
+    report_set_finish(&set, &(struct session_finished){.summary = {"toy"}});
+    report_set_release(&set);
+    char *events = read_file("events");
+    const char *start = strstr(events, "session_started"),
+               *early = strstr(events, "before opening");
+
+    assert_true(start && early > start && strstr(events, "after the start") > early);
+    assert_null(strstr(early + 1, "before opening"));
+    free(events);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(test_report_set_text_and_annotations_need_few_rows),
         scratch_test(test_report_set_a_stream_and_verbose_text_need_every_failure),
         scratch_test(test_report_set_junit_needs_the_rows_that_it_lists),
+        scratch_test(test_report_set_holds_a_warning_until_the_session_has_started),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* Ids, filters and shards. */
+/* Ids, filters, shards, and cases that are selected and counted many at a time. */
 #include "support.h"
 
 #include "session/session_file.h"
@@ -83,6 +83,67 @@ TEST(test_selection_takes_a_run_as_it_would_each_of_its_cases)
     }
 }
 
+TEST(test_selection_of_a_run_stops_before_each_listed_line)
+{
+    static const uint64_t rows[][2] = {{1, 8}, {9, 0}, {10, 0}, {11, 89}, {100, 0}, {101, 1000}};
+    struct settings settings = {&backend, .shard.count = 1};
+    struct baseline baseline = {0};
+    struct results results = {0};
+    struct stride taken;
+    uint64_t line;
+
+    write_file("known", STR("fail a::100\nfail a::9\nskip a::10\nfail a::x50\nfail ab::20\n"));
+    assert_int_equal(baseline_load(&baseline, "known", &line, &(struct err){{0}}), 0);
+    struct session_file file = {.baseline = baseline_part_of(&baseline, STR("a::")),
+                                .settings = &settings,
+                                .results = &results};
+
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_int_equal(session_select_run(&file, STR("add"), rows[i][0], 1000, &taken),
+                         rows[i][1]);
+    baseline_release(&baseline);
+}
+
+TEST(test_counted_cases_give_the_tally_and_the_failed_ids_of_recorded_ones)
+{
+    static const char *const kinds[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i"};
+    struct settings settings = {&backend, .max_failures = SETTING_UNSET};
+    struct results results[2] = {0};
+    struct session_file files[2];
+    struct report_set no_reports = {0};
+    struct rng rng = {1};
+
+    for (int i = 0; i < 2; i++)
+        files[i] = (struct session_file){.id_prefix = mem_strdup("a::"),
+                                         .settings = &settings,
+                                         .reports = &no_reports,
+                                         .results = &results[i]};
+    for (struct case_ref ref = {.operation = STR("add"), .line = 1}; ref.line < 30000;) {
+        bool fails = rng_below(&rng, 3);
+        struct failure failure = {fails ? kinds[rng_below(&rng, COUNT_OF(kinds))] : NULL};
+        struct case_group group = {ref.operation, fails ? CASE_FAILED : CASE_PASSED, failure.kind,
+                                   .count = 1 + rng_below(&rng, 30)};
+
+        assert_true(session_count(&files[0], &group, &ref, 3));
+        for (uint64_t i = 0; i < group.count; i++, ref.line += 3)
+            session_record(&files[1], &ref,
+                           &(struct test_reported){.disposition = group.disposition,
+                                                   .failure = fails ? &failure : NULL});
+    }
+    session_flush_counts(&files[0]);
+    assert_memory_equal(&files[0].tally, &files[1].tally, sizeof files[0].tally);
+    assert_memory_equal(&results[0].totals.summary.tally, &files[1].tally, sizeof files[1].tally);
+    assert_int_equal(results[0].failed_ids.count, RESULTS_FAILED_IDS_MAX);
+    for (size_t i = 0; i < RESULTS_FAILED_IDS_MAX; i++)
+        assert_string_equal(results[0].failed_ids.items[i], results[1].failed_ids.items[i]);
+    assert_false(session_count(&files[0], &(struct case_group){.count = 1},
+                               &(struct case_ref){.listing = LISTED}, 1));
+    for (int i = 0; i < 2; i++) {
+        session_file_release(&files[i]);
+        results_release(&results[i]);
+    }
+}
+
 TEST(test_case_names_are_unique_even_beside_a_name_like_a_repeat)
 {
     static const char *const names[] = {"x~2", "x", "x", "x", " x\n"};
@@ -118,6 +179,8 @@ int main(void)
         cmocka_unit_test(test_filter_adds_up_one_option_and_intersects_several),
         cmocka_unit_test(test_filter_ranges_go_by_bytes_or_by_number),
         cmocka_unit_test(test_selection_takes_a_run_as_it_would_each_of_its_cases),
+        scratch_test(test_selection_of_a_run_stops_before_each_listed_line),
+        cmocka_unit_test(test_counted_cases_give_the_tally_and_the_failed_ids_of_recorded_ones),
         cmocka_unit_test(test_case_names_are_unique_even_beside_a_name_like_a_repeat),
         cmocka_unit_test(test_case_fingerprint_ignores_only_spacing_and_hex_case),
     };
