@@ -33,17 +33,21 @@ static void add_inline_case(const struct backend *backend, const struct test_rep
     buf_release(&text);
 }
 
-const struct strvec *rerun_command(struct strvec *argv, const struct settings *settings,
+const struct strvec *rerun_command(struct rerun *rerun, const struct settings *settings,
                                    const char *path, const struct strvec *options,
                                    const struct test_reported *row)
 {
     const struct backend *backend = settings->backend;
+    struct strvec *argv = &rerun->argv;
 
-    strvec_truncate(argv, 0);
-    strvec_push(argv, settings->program);
-    strvec_push(argv, backend->name);
-    strvec_extend(argv, &settings->parsed.rerun_words);
-    strvec_extend(argv, options);
+    if (!rerun->start_count) {
+        strvec_push(argv, settings->program);
+        strvec_push(argv, backend->name);
+        strvec_extend(argv, &settings->parsed.rerun_words);
+        strvec_extend(argv, options);
+        rerun->start_count = argv->count;
+    }
+    strvec_truncate(argv, rerun->start_count);
     if (backend->add_rerun_options)
         backend->add_rerun_options(settings->config, path, row, argv);
     /* A pipe cannot be read again, so the command carries the case. Reports cut a longer word. */
@@ -59,4 +63,9 @@ const struct strvec *rerun_command(struct strvec *argv, const struct settings *s
     else
         strvec_push(argv, path);
     return argv;
+}
+
+void rerun_release(struct rerun *rerun)
+{
+    strvec_release(&rerun->argv);
 }

@@ -6,7 +6,6 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "session/exit_status.h"
-#include "session/rerun.h"
 
 /* Under --fold-unsupported. A subject may decline every one of a generator's millions of cases. */
 #define UNSUPPORTED_ROWS_MAX 100
@@ -51,7 +50,7 @@ void session_file_release(struct session_file *file)
 {
     name_counts_release(&file->names.counts);
     buf_release(&file->id);
-    strvec_release(&file->rerun);
+    rerun_release(&file->rerun);
     strvec_release(&file->rerun_words);
     free(file->shown_path);
     free(file->id_prefix);

@@ -6,6 +6,7 @@
 #include "session/baseline.h"
 #include "session/case_id.h"
 #include "session/file_name.h"
+#include "session/rerun.h"
 #include "session/results.h"
 
 struct session_file {
@@ -30,7 +31,7 @@ struct session_file {
     struct case_names names;
     struct listed_failure listed;
     struct buf id;
-    struct strvec rerun;
+    struct rerun rerun;
     struct case_group pending[8]; /* From session_count, until the flush. */
     size_t pending_count;
     uint64_t next_kept_line; /* A failure on an earlier line is not among the first failed ids. */
