@@ -51,7 +51,7 @@ void launch_start(const struct launch *launch, struct run *run, void *owner)
         .timeout_us = run->settings->timeout_us,
         .fds = {CHILD_DEV_NULL, CHILD_PRINTED,
                 kind->merges_output ? CHILD_AS_STDOUT : CHILD_PRINTED,
-                kind->uses_test_header ? CHILD_REPLIES : 0},
+                [RECORD_FD] = kind->uses_test_header ? CHILD_REPLIES : 0},
         .owner = owner,
         .dies_at_overflow = true,
     };

@@ -148,7 +148,7 @@ static int add_commands(struct identity *identity, struct compiler *compiler,
 }
 
 /* A wrapper passes tcc's version on, but does not hold its text. */
-static bool is_tcc(struct compiler *compiler)
+static bool is_tcc(const struct compiler *compiler)
 {
     struct buf program = {0};
     bool is = str_starts_with(str_of(compiler->version), "tcc version ") &&

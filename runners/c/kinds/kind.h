@@ -8,6 +8,9 @@
 
 #include "c/case_list.h"
 
+/* Where a program that uses conform/test.h writes its records. */
+#define RECORD_FD 3
+
 /* What a judge needs besides the process. */
 struct judge_context {
     struct arena *arena; /* For the strings of verdicts and cases. */

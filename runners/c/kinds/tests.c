@@ -205,6 +205,8 @@ static struct case_verdict judge_list(const struct judge_context *context, struc
     return verdict;
 }
 
+_Static_assert(RECORD_FD == 3, "the variable below names it");
+
 const struct kind tests_kind = {
     .name = "tests",
     .uses_test_header = true,

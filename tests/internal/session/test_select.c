@@ -65,7 +65,7 @@ TEST(test_selection_takes_a_run_as_it_would_each_of_its_cases)
         add(&settings.filter, "operation", "add");
         for (int run = 0; run < 5; run++) {
             struct str operation = rng_below(&rng, 3) ? STR("add") : STR("divide");
-            uint64_t count = 1 + rng_below(&rng, 20);
+            uint64_t count = rng_below(&rng, 20);
             struct stride taken;
 
             assert_int_equal(session_select_run(&at_once, operation, 1, count, &taken), count);
