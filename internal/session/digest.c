@@ -37,6 +37,11 @@ void digest_add(struct digest *digest, const void *bytes, size_t size)
     digest->size += size;
 }
 
+void digest_observe(void *digest, const void *bytes, size_t size)
+{
+    digest_add(digest, bytes, size);
+}
+
 void digest_add_field(struct digest *digest, struct str field)
 {
     char frame[48];

@@ -13,6 +13,9 @@ struct digest *digest_new(void);
 /* Content, in pieces of any size. Here and in the next, a NULL digest takes nothing. */
 void digest_add(struct digest *digest, const void *bytes, size_t size);
 
+/* digest_add, as a callback of a reader. */
+void digest_observe(void *digest, const void *bytes, size_t size);
+
 /* A name or an option. It cannot run together with what comes before or after it. */
 void digest_add_field(struct digest *digest, struct str field);
 

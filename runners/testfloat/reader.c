@@ -256,11 +256,6 @@ static const struct vector_shape *shape_of(const struct tf_context *context,
     return arena_copy(run_arena, &shape, sizeof shape);
 }
 
-static void observe_answers(void *digest, const void *bytes, size_t size)
-{
-    digest_add(digest, bytes, size);
-}
-
 int tf_read(const struct tf_context *context, const struct tf_answer_source *source,
             struct arena *run_arena, struct feed *feed, struct input *in, struct err *err)
 {
@@ -282,7 +277,7 @@ int tf_read(const struct tf_context *context, const struct tf_answer_source *sou
     if (source && !reader.only_lists) {
         reader.answers = &answers;
         rc = tf_answers_open(&answers, source, reader.function, reader.kernels, err);
-        answers.in.observe = observe_answers;
+        answers.in.observe = digest_observe;
         answers.in.observer = session_subject_digest(feed->session);
     }
     if (rc == 0)

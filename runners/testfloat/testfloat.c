@@ -220,7 +220,7 @@ static int read_file(void *state, struct feed *feed, struct input *in, struct er
 
     if (tf_context_contradicts(&config->stated, &named))
         warn_of_override(feed, &context);
-    tf_context_add_modes(&context, " (assumed)", &feed->context);
+    tf_context_add_modes(&context, " " CONTEXT_ASSUMED, &feed->context);
     in->may_be_gzip = true;
     return tf_read(&context, answer_source(config), &config->run_arena, feed, in, err);
 }

@@ -5,14 +5,9 @@
 #include "base/file.h"
 #include "base/os.h"
 
-static void add_bytes(void *digest, const void *bytes, size_t size)
-{
-    digest_add(digest, bytes, size);
-}
-
 bool file_digest_add(struct digest *digest, const char *path)
 {
-    bool was_read = file_feed(path, add_bytes, digest) == 0;
+    bool was_read = file_feed(path, digest_observe, digest) == 0;
 
     digest_add_field(digest, was_read ? STR("read") : STR("unread"));
     return was_read;
