@@ -233,10 +233,15 @@ void child_spawn(struct child *child, const struct child_spec *spec)
     struct child_spec resolved = *spec;
 
     release(child);
-    *child = (struct child){CHILD_RUNNING,         .copy = child->copy,
-                            .owner = spec->owner,  .input_fd = -1,
-                            .replies_fd = -1,      .input_reader = -1,
-                            .kill_pipe = {-1, -1}, .dies_at_overflow = spec->dies_at_overflow};
+    *child = (struct child){
+        .state = CHILD_RUNNING,
+        .owner = spec->owner,
+        .input_fd = -1,
+        .replies_fd = -1,
+        .input_reader = -1,
+        .kill_pipe = {-1, -1},
+        .dies_at_overflow = spec->dies_at_overflow,
+    };
     for (int fd = 0; fd < CHILD_FDS_MAX; fd++)
         child->pipes[fd] = -1;
     int error = open_pipes(child, resolved.fds);
@@ -331,8 +336,10 @@ struct child *children_find(const struct children *children, enum child_state st
 
 bool children_are_idle(const struct children *children)
 {
-    return !children_find(children, CHILD_RUNNING) && !children_find(children, CHILD_STOPPING) &&
-           !children_find(children, CHILD_ENDED);
+    for (size_t i = 0; i < children->count; i++)
+        if (children->items[i].state != CHILD_NONE)
+            return false;
+    return true;
 }
 
 struct child *children_take_ended(struct children *children)

@@ -56,8 +56,9 @@ struct child {
     struct buf input; /* Append to it; children_wait writes what the pipe takes. */
     struct capture replies;
     struct printed printed;
-    struct printed *copy; /* If set, it gets what is printed too. */
+    struct printed *copy; /* If set after the spawn, it gets what is printed too. */
     void *owner;
+    int input_fd, replies_fd; /* The child's descriptors for `input` and `replies`, or -1. */
 
     /* Set when it ends. */
     struct process_end end; /* Its time counts from when the timeout was last set. */
@@ -66,7 +67,6 @@ struct child {
     /* Private. */
     pid_t pid;
     int pipes[CHILD_FDS_MAX]; /* Our ends, by the child's descriptor; -1 for none. */
-    int input_fd, replies_fd; /* The child's descriptors, or -1. */
     int input_reader;         /* Our copy of its end of that pipe, to see what it left there. */
     int kill_pipe[2];         /* See os_kill_group_on_close. */
     bool ends_input, dies_at_overflow;

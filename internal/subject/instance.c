@@ -354,7 +354,7 @@ int instance_service(struct instance *instance, struct err *err)
                : 0;
 }
 
-int instance_send(struct instance *instance, struct err *err)
+static int start_or_send(struct instance *instance, struct err *err)
 {
     const struct child *child = instance->connection.child;
 
@@ -367,6 +367,16 @@ int instance_send(struct instance *instance, struct err *err)
     if (child->state == CHILD_RUNNING && instance->greeted)
         send_requests(instance);
     return 0;
+}
+
+int instance_send(struct instance *instance, struct err *err)
+{
+    int rc = start_or_send(instance, err);
+
+    /* What it prints during the next wait belongs to the request that is awaited now. */
+    instance->connection.child->copy =
+        instance->queued ? instance->awaited.batch->printed : &instance->subject->outside_cases;
+    return rc;
 }
 
 void instance_release(struct instance *instance)

@@ -25,12 +25,12 @@ struct instance {
     struct subject *subject;
     struct connection connection;
     bool greeted;
-    size_t queued;                 /* Batches. */
-    struct cursor awaited, unsent; /* The requests between the two are in flight. */
+    size_t queued; /* Batches. */
 
     /* Private. */
     struct plugin_state plugin; /* It stays zeroed for a program. */
     struct batch *last;
+    struct cursor awaited, unsent; /* The requests between the two are in flight. */
     size_t in_flight;
     size_t singly;     /* How many of the next requests go one at a time. */
     size_t last_sent;  /* In bytes. */
@@ -58,7 +58,8 @@ struct instance {
 int instance_start(struct instance *instance, struct err *err);
 void instance_enqueue(struct instance *instance, struct batch *batch);
 
-/* Starts the process if there is work for it, and sends what may be sent. */
+/* Starts the process if there is work for it, and sends what may be sent. It is due before each
+ * children_wait. */
 int instance_send(struct instance *instance, struct err *err);
 
 /* Acts on what children_wait has brought. */

@@ -39,12 +39,9 @@ static int dispatch(struct subject *subject, struct err *err)
             break;
         instance_enqueue(idlest, subject_next_batch(subject));
     }
-    for (size_t i = 0; i < subject->children.count; i++) {
+    for (size_t i = 0; i < subject->children.count; i++)
         if (instance_send(&pool[i], err) < 0)
             return -1;
-        pool[i].connection.child->copy =
-            pool[i].queued ? pool[i].awaited.batch->printed : &subject->outside_cases;
-    }
     return 0;
 }
 
