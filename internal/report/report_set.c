@@ -43,7 +43,7 @@ void report_set_open(struct report_set *set, const struct report_settings *s, in
                          !(stdout_is_data && !s->json && isatty(STDOUT_FILENO)) &&
                          is_capable_terminal(STDERR_FILENO);
 
-    set->omits_warnings = s->omit_warnings;
+    set->omits_warnings = s->is_silent;
     add(set, console_renderer_new(verbosity, show_progress, cancel_fd));
     if (s->junit_path)
         add(set, junit_renderer_new(s->junit_path, s->omit_passes, &set->unopened));

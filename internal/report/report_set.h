@@ -15,7 +15,7 @@ enum color_choice {
 /* The options of the same names. The paths must outlive the set. */
 struct report_settings {
     bool json, omit_passes, annotations, quiet, verbose, list;
-    bool omit_warnings; /* No option sets it. */
+    bool is_silent; /* For a caller that reads the file set itself: no list and no warnings. */
     const char *events_path, *junit_path;
     enum color_choice color;
 };
@@ -23,10 +23,11 @@ struct report_settings {
 struct report_set {
     struct renderer *renderers[REPORT_SET_MAX]; /* NULL once one has failed. */
     size_t count;
-    bool lost; /* One could not be opened or written; the others have been told why. */
+    bool lost;        /* One could not be opened or written; the others have been told why. */
+    bool has_started; /* It has had session_started. */
 
     /* Private. */
-    bool omits_warnings, has_started;
+    bool omits_warnings;
     struct err unopened;    /* Why one could not be opened, until there is a session to tell. */
     struct strvec warnings; /* Likewise: the kind, the pattern and the message of each. */
 };

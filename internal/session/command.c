@@ -111,8 +111,7 @@ int backend_main(const struct backend *backend, int argc, char **argv)
 
 int backend_list_files(const struct backend *backend, int argc, char **argv, struct file_set *files)
 {
-    struct settings settings = {backend, .list_files = true, .lists_silently = true,
-                                .report.omit_warnings = true};
+    struct settings settings = {backend, .list_files = true, .report.is_silent = true};
 
     return parse_and_run(&settings, argc, argv, files);
 }

@@ -8,30 +8,43 @@ enum {
     OPERATION_SIZE_MAX = 256
 };
 
+/* Leaves `latest` on the operation, or where it belongs. Cases of one operation come together. */
+static bool seek_operation(struct results *results, struct str operation)
+{
+    const struct operation_tally *known = results->totals.operations;
+    size_t count = results->totals.operation_count;
+
+    if (results->latest < count && str_is(operation, known[results->latest].operation))
+        return true;
+    for (results->latest = 0; results->latest < count; results->latest++) {
+        int order = str_compare(str_of(known[results->latest].operation), operation);
+
+        if (order >= 0)
+            return order == 0;
+    }
+    return false;
+}
+
 static struct operation_tally *find_operation(struct results *results, struct str operation)
 {
     struct session_finished *totals = &results->totals;
-    size_t at = results->latest, count = totals->operation_count;
-    int order = 1;
 
     operation = str_head(operation, OPERATION_SIZE_MAX);
-    /* Cases of one operation come together. */
-    if (at < count && str_is(operation, totals->operations[at].operation))
-        return &totals->operations[at];
-    for (at = 0; at < count &&
-                 (order = str_compare(operation, str_of(totals->operations[at].operation))) > 0;)
-        at++;
-    if (order && count >= RESULTS_OPERATIONS_MAX && !str_is(operation, "(other)"))
-        return find_operation(results, STR("(other)"));
-    if (order) {
-        totals->operations = mem_reserve(totals->operations, &results->capacity,
-                                         ++totals->operation_count, sizeof *totals->operations);
-        memmove(&totals->operations[at + 1], &totals->operations[at],
-                (count - at) * sizeof *totals->operations);
-        totals->operations[at] = (struct operation_tally){.operation = str_dup(operation)};
+    bool found = seek_operation(results, operation);
+
+    if (!found && totals->operation_count >= RESULTS_OPERATIONS_MAX) {
+        operation = STR("(other)");
+        found = seek_operation(results, operation);
     }
-    results->latest = at;
-    return &totals->operations[at];
+    if (!found) {
+        totals->operations = mem_reserve(totals->operations, &results->capacity,
+                                         totals->operation_count + 1, sizeof *totals->operations);
+        struct operation_tally *place = &totals->operations[results->latest];
+
+        memmove(place + 1, place, (totals->operation_count++ - results->latest) * sizeof *place);
+        *place = (struct operation_tally){.operation = str_dup(operation)};
+    }
+    return &totals->operations[results->latest];
 }
 
 void results_count(struct results *results, struct str operation, enum disposition disposition,

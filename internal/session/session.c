@@ -32,6 +32,9 @@ void session_start(struct session *session, const char *toolchain, const char *s
                    const uint64_t *seed)
 {
     const struct settings *s = session->settings;
+
+    if (session->reports->has_started)
+        return;
     char *config_file = s->config_file
                             ? path_from_root(session->files->namer.working_folder, s->config_file)
                             : NULL;
@@ -56,10 +59,10 @@ void session_start(struct session *session, const char *toolchain, const char *s
     free(config_file);
 }
 
+/* For an event that comes before the backend has started the session, if it ever does. */
 static void start_if_needed(struct session *session)
 {
-    if (!session->subject)
-        session_start(session, "", "", NULL);
+    session_start(session, "", "", NULL);
 }
 
 void session_count_builds(struct session *session, uint64_t built_files, uint64_t cached_files)
@@ -86,7 +89,7 @@ void session_tick(struct session *session)
     struct progress progress = {&session->summary->tally, session->files_done,
                                 session->files->files.count};
 
-    if (session->subject && now_us - session->ticked_us >= TICK_US) {
+    if (session->reports->has_started && now_us - session->ticked_us >= TICK_US) {
         session->ticked_us = now_us;
         session_emit(session, &(struct event){EVENT_PROGRESS, .progress = &progress});
     }
@@ -108,7 +111,7 @@ void session_abort(struct session *session, enum exit_code code, const char *mes
 bool session_stopped(const struct session *session)
 {
     return session->aborted || session->results.at_failure_limit || session->reports->lost ||
-           session->listing.error || signals_interrupt();
+           session->list_output.error || signals_interrupt();
 }
 
 bool session_would_stop(const struct session *session, const struct tally *held)
@@ -150,7 +153,7 @@ struct session_file *session_next_file(struct session *session)
         .reports = session->reports,
         .whole_baseline = &session->baseline,
         .results = &session->results,
-        .listing = &session->listing,
+        .list_output = &session->list_output,
     };
     session_file_init(file, &session->files->namer);
     return file;
@@ -321,17 +324,17 @@ static int finish_reports(struct session *session)
     return (int)totals.summary.exit_code;
 }
 
-static void finish_listing(struct session *session)
+static void finish_list(struct session *session)
 {
     const struct settings *s = session->settings;
     const struct strvec *files = &session->files->files;
     struct err err;
 
-    for (size_t i = 0; s->list_files && !s->lists_silently && i < files->count; i++) {
-        text_add_inert(&session->listing.pending, str_of(files->items[i]));
-        buf_add_char(&session->listing.pending, '\n');
+    for (size_t i = 0; s->list_files && !s->report.is_silent && i < files->count; i++) {
+        text_add_inert(&session->list_output.pending, str_of(files->items[i]));
+        buf_add_char(&session->list_output.pending, '\n');
     }
-    if (renderer_status(output_flush(&session->listing), "the list", &err) < 0)
+    if (renderer_status(output_flush(&session->list_output), "the list", &err) < 0)
         session_abort(session, EXIT_INTERNAL, err.text);
 }
 
@@ -341,7 +344,7 @@ int session_run(struct settings *settings, struct file_set *files, struct report
     struct session session = {settings, files, reports, .summary = &session.results.totals.summary};
 
     session.started_us = session.ticked_us = clock_now_us();
-    output_init(&session.listing, STDOUT_FILENO, signals_interrupt_fd());
+    output_init(&session.list_output, STDOUT_FILENO, signals_interrupt_fd());
     report_set_open(reports, &settings->report, signals_interrupt_fd());
     if (error)
         session_abort(&session, EXIT_NO_VERDICT, error);
@@ -356,13 +359,13 @@ int session_run(struct settings *settings, struct file_set *files, struct report
     if (!session_stopped(&session) && !(settings->list_files && settings->backend->shards_by_file))
         settings->backend->run(&session);
     session_end_files(&session);
-    finish_listing(&session);
+    finish_list(&session);
     decide_exit_code(&session);
     if (settings->update_baseline)
         update_baseline(&session);
     int exit_code = finish_reports(&session);
 
-    output_release(&session.listing);
+    output_release(&session.list_output);
     baseline_release(&session.baseline);
     results_release(&session.results);
     digest_free(session.digest);

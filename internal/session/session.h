@@ -33,8 +33,8 @@ struct session {
     struct results results;
     struct summary *summary; /* That of the results. */
     struct digest *subject_digest;
-    struct output listing;
-    char *subject; /* NULL until the first event. */
+    struct output list_output;
+    char *subject;
     size_t next_file;
     uint64_t files_done;
     int64_t started_us, ticked_us;
@@ -52,8 +52,8 @@ int session_run(struct settings *settings, struct file_set *files, struct report
 struct digest *session_subject_digest(struct session *session);
 
 /* Sends the first event. `subject` is the name in the summary, which unlike `toolchain` holds no
- * path. `seed` is NULL unless the order of execution is shuffled. Without this call both are
- * unknown. */
+ * path. `seed` is NULL unless the order of execution is shuffled. If an error has come first, both
+ * names stay unknown. */
 void session_start(struct session *session, const char *toolchain, const char *subject,
                    const uint64_t *seed);
 

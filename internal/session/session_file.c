@@ -78,15 +78,15 @@ static bool selection_needs_ids(const struct settings *s)
     return s->filter.needs_ids || s->list || (s->shard_by == SHARD_BY_HASH && shards_cases(s));
 }
 
-static void list(struct output *listing, struct str id)
+static void list(struct output *list_output, struct str id)
 {
     /* An id is inert, unless its "::" has no visible ASCII before it. */
     if (id.data[0] > ' ' && id.data[0] <= '~')
-        buf_add_str(&listing->pending, id);
+        buf_add_str(&list_output->pending, id);
     else
-        text_add_inert(&listing->pending, id);
-    buf_add_char(&listing->pending, '\n');
-    output_flush_if_full(listing);
+        text_add_inert(&list_output->pending, id);
+    buf_add_char(&list_output->pending, '\n');
+    output_flush_if_full(list_output);
 }
 
 enum selection session_select(struct session_file *file, struct case_ref *ref)
@@ -118,7 +118,7 @@ enum selection session_select(struct session_file *file, struct case_ref *ref)
         return SELECTION_NO;
     }
     if (s->list && !s->list_files)
-        list(file->listing, id);
+        list(file->list_output, id);
     if (s->list || !entry || !baseline_skips(entry, s->update_baseline))
         return SELECTION_YES;
     entry->skipped_a_line = !ref->name.size && ref->fingerprint;

@@ -25,7 +25,7 @@ struct session_file {
     struct report_set *reports;
     struct baseline *whole_baseline;
     struct results *results;
-    struct output *listing;
+    struct output *list_output;
 
     /* Private. */
     struct case_names names;

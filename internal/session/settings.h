@@ -22,7 +22,6 @@ struct settings { /* NOLINT(clang-analyzer-optin.performance.Padding): there is 
     struct parsed_options parsed; /* Its operands are the paths. */
     bool help, version;
     bool list, list_files; /* The second implies the first. */
-    bool lists_silently;   /* For a caller that reads the file set itself. */
 
     /* Reports. */
     struct report_settings report;
